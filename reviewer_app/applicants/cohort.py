@@ -1,0 +1,55 @@
+"""Applicants as read from files, and what can be worked out from one applicant alone."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.records import Applicant, Decision, Passage
+from reviewer_app.text.spans import entry_spans, sentence_spans
+
+
+class Problem(NamedTuple):
+    """Something in a file that was read, but that a person should look at."""
+
+    file: str
+    row: int | None
+    column: str | None
+    message: str
+
+
+class Document(NamedTuple):
+    """The original of a PDF, Word or text document that supplied one of an applicant's fields."""
+
+    applicant_id: str
+    field: str
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Cohort:
+    columns: ColumnMap
+    applicants: Sequence[Applicant]
+    problems: Sequence[Problem] = ()
+    reader_decisions: Sequence[Decision] = ()  # single readers' votes, apart from the office's
+    documents: Sequence[Document] = ()
+
+
+def passages_of(applicant: Applicant, columns: ColumnMap) -> list[Passage]:
+    """Return every entry and sentence, in reading order."""
+    return [
+        Passage(field, start, end)
+        for fields, split in ((columns.entries, entry_spans), (columns.essays, sentence_spans))
+        for field in fields
+        for start, end in split(applicant.fields.get(field, ""))
+    ]
+
+
+def fingerprint(applicant: Applicant) -> str:
+    """Return a digest that changes when what the applicant submitted does."""
+    filled = sorted((field, text) for field, text in applicant.fields.items() if text)
+    return hashlib.sha256(msgspec.json.encode(filled)).hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""Which decisions deserve a second look, and how consistent the office is."""

@@ -1,0 +1,1 @@
+"""Bundles, and the assessments and explanations that they give."""

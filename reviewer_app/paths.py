@@ -1,0 +1,34 @@
+"""Default places for the user's files and the app's own."""
+
+from pathlib import Path
+
+import platformdirs
+
+import resources
+
+APP_NAME = "second-reader"
+WORKSPACE_SUFFIX = ".secondreader"
+BUNDLE_SUFFIX = ".srmodel"
+
+RESOURCES = Path(resources.__file__).parent
+SAMPLE_APPLICANTS = RESOURCES / "sample" / "applicants.csv"
+SAMPLE_COLUMNS = RESOURCES / "sample" / "columns.toml"
+SAMPLE_BUNDLE = RESOURCES / "sample" / f"sample{BUNDLE_SUFFIX}"
+
+
+def config_dir() -> Path:
+    return platformdirs.user_config_path(APP_NAME, appauthor=False)
+
+
+def data_dir() -> Path:
+    """Holds new workspaces and models. Documents is avoided: it is often synced to a cloud."""
+    return platformdirs.user_data_path(APP_NAME, appauthor=False)
+
+
+def log_dir() -> Path:
+    return platformdirs.user_log_path(APP_NAME, appauthor=False)
+
+
+def export_dir() -> Path:
+    """Where a save dialog starts."""
+    return platformdirs.user_documents_path()

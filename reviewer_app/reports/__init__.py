@@ -1,0 +1,1 @@
+"""Cases and charts, written as files."""

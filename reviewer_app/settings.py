@@ -1,0 +1,53 @@
+"""What an office sets for a cycle, and what a person sets for themself."""
+
+from typing import Literal
+
+import msgspec
+
+from reviewer_app import paths
+from reviewer_app.safe_write import replacing
+
+Device = Literal["auto", "cpu", "cuda"]
+
+
+class Weights(msgspec.Struct, frozen=True):
+    """How much each part of a file counts towards similarity."""
+
+    academics: float = 1.0
+    leadership: float = 1.0
+    essays: float = 1.0
+
+
+class FlagSettings(msgspec.Struct, frozen=True):
+    """Kept in the workspace, so that everyone sees the same flags."""
+
+    list_length: int | None = None  # None: at most 5% of decided applicants
+    weights: Weights = Weights()
+
+
+class Preferences(msgspec.Struct):
+    """Kept on this computer. Holds no secret and nothing about any applicant."""
+
+    person: str = ""
+    device: Device = "auto"
+    theme: Literal["system", "light", "dark"] = "system"
+    zoom: int = 0
+    highlights: Literal["attention", "effect", "off"] = "attention"
+    hide_names: bool = False
+    recent: list[str] = []
+    layout: dict[str, bytes] = {}
+
+
+def load_preferences() -> Preferences:
+    """Return the saved preferences, or the defaults if there are none that can be read."""
+    try:
+        saved = (paths.config_dir() / "preferences.json").read_bytes()
+        return msgspec.json.decode(saved, type=Preferences)
+    except (OSError, msgspec.DecodeError):
+        return Preferences()
+
+
+def save_preferences(preferences: Preferences) -> None:
+    paths.config_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with replacing(paths.config_dir() / "preferences.json") as draft:
+        draft.write_bytes(msgspec.json.encode(preferences))

@@ -1,0 +1,1 @@
+"""Storage for one admission cycle: the only SQL."""
