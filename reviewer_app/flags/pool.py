@@ -1,0 +1,31 @@
+"""A whole cycle as arrays: what flags, consistency and statistics are computed from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.flags.neighbours import Nearest
+from reviewer_app.flags.similarity import Space
+
+UNDECIDED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Row i is the same applicant throughout."""
+
+    ids: Sequence[str]
+    decisions: Mapping[str, np.ndarray]  # by stage; int8 [N] of 1, 0 or UNDECIDED
+    probability: np.ndarray  # [N]; nan where the model gives no opinion
+    model_stage: str | None  # the stage that the model was trained on
+    space: Space
+    nearest: Nearest
+    readers: Sequence[str]
+    labels: Mapping[str, Sequence[str]]  # by field
+    columns: ColumnMap
+
+    def probability_at(self, stage: str) -> np.ndarray:
+        """Return the model's probabilities, all nan at a stage that it was not trained on."""
+        return self.probability if stage == self.model_stage else np.full(len(self.ids), np.nan)
