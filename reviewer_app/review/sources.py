@@ -1,0 +1,67 @@
+"""Where a command finds applicants: in files, or in a workspace."""
+
+import getpass
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer_app.applicants.cohort import Cohort
+from reviewer_app.applicants.column_map import ColumnMap, load_columns
+from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.errors import InputError, PassphraseError
+from reviewer_app.progress import Progress, quiet
+from reviewer_app.review.console import read_secret
+from reviewer_app.settings import load_preferences
+
+if TYPE_CHECKING:
+    from reviewer_app.workspace.store import Store
+
+
+def current_person() -> str:
+    """The name under which this computer's user decides in a workspace file."""
+    return load_preferences().person or getpass.getuser()
+
+
+def read_files(
+    names: Sequence[str],
+    columns_path: Path | None,
+    progress: Progress = quiet,
+    known: ColumnMap | None = None,
+) -> Cohort:
+    columns = load_columns(columns_path) if columns_path else None
+    return read_cohort([Path(name) for name in names], columns, known=known, progress=progress)
+
+
+def open_at_console(location: str, *, create: bool = False) -> "Store":
+    """Open a workspace, asking for its passphrase or password only if it has one."""
+    from reviewer_app.workspace.opening import open_workspace
+
+    try:
+        return open_workspace(location, person=current_person(), create=create)
+    except PassphraseError:
+        secret = read_secret("Passphrase or password: ")
+        if not secret:
+            raise
+    return open_workspace(location, person=current_person(), secret=secret)
+
+
+def load_cohort(
+    sources: Sequence[str], columns_path: Path | None, progress: Progress = quiet
+) -> Cohort:
+    """Read applicant files, or everyone in one workspace with the office's current decisions."""
+    from reviewer_app.workspace.opening import is_workspace
+
+    if not any(is_workspace(source) for source in sources):
+        return read_files(sources, columns_path, progress)
+    if len(sources) > 1:
+        raise InputError("Give either one workspace or applicant files, not both.")
+    with closing(open_at_console(sources[0])) as store:
+        if not store.is_director:
+            raise InputError("Only a director can use a committee's decisions. Ask yours.")
+        columns = load_columns(columns_path) if columns_path else store.columns()
+        if columns is None:
+            raise InputError(f"{sources[0]} has no applicants yet. Import some first.")
+        progress("Reading the workspace", 0, 0)
+        store.log("read for training")
+        return Cohort(columns, store.applicants(store.roster().ids))
