@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Set up .venv in this checkout, then run the demo, the tests or the code checks in it.
+
+    python3 installer/bootstrap.py demo [--out REPORT]
+    python3 installer/bootstrap.py test [PYTEST ARGUMENTS]
+    python3 installer/bootstrap.py lint
+
+Packages are installed on first use, and again when pyproject.toml changes.
+"""
+
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036 (this is the one file that an old Python may run)
+    sys.exit("Second Reader needs Python 3.11 or newer: https://www.python.org/downloads/")
+
+import hashlib
+import os
+import subprocess
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from reviewer_app.errors import InputError  # noqa: E402
+from reviewer_app.system_libraries import check_qt, has_display  # noqa: E402
+
+PROJECT = ROOT / "pyproject.toml"
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check")
+TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+
+
+def demo(arguments: list[str]) -> int:
+    if has_display() and not arguments:
+        check_qt(window=True)
+    install(())
+    return subprocess.call([PROGRAMS / "second-reader", "demo", *arguments])
+
+
+def test(arguments: list[str]) -> int:
+    check_qt(window=False)
+    install(("train", "test"))
+    return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+
+
+def lint(arguments: list[str]) -> int:
+    """Run every check even after one fails, so that one run shows all the faults."""
+    install(("train", "test", "lint"))
+    checks = (
+        ["ruff", "check", *arguments],
+        ["ruff", "format", "--check"],
+        ["mypy"],
+        ["lint-imports"],
+    )
+    statuses = [subprocess.call([PROGRAMS / tool, *rest], cwd=ROOT) for tool, *rest in checks]
+    return int(any(statuses))
+
+
+def install(extras: tuple[str, ...]) -> None:
+    """Install the checkout with these extras, unless that was done for this pyproject.toml."""
+    # The folder counts too: an editable install stops working when the checkout is moved.
+    digest = hashlib.sha256(PROJECT.read_bytes() + os.fsencode(ROOT)).hexdigest()
+    stamps = [VENV / f"installed-{part}" for part in ("app", *extras)]
+    if PYTHON.exists() and all(s.exists() and s.read_text() == digest for s in stamps):
+        return
+    say(f"Installing into {VENV}. The first time takes a few minutes.")
+    create_venv()
+    if "train" in extras and sys.platform == "linux":
+        install_cpu_torch()
+    target = f".[{','.join(extras)}]" if extras else "."
+    if subprocess.call([*PIP_INSTALL, "--quiet", "--editable", target], cwd=ROOT):
+        raise InputError(
+            "The packages could not be installed; pip's reason is above. Check the network "
+            "connection and the free disk space, then run the same command again."
+        )
+    for stamp in stamps:
+        stamp.write_text(digest)
+
+
+def create_venv() -> None:
+    if PYTHON.exists() and succeeds(PYTHON, "-c", "import pip"):
+        return
+    if not succeeds(sys.executable, "-m", "venv", VENV):
+        raise InputError(
+            f"{VENV} could not be created. Check that its folder can be written to. On Debian "
+            "and Ubuntu, Python also needs this:\n\n    sudo apt install python3-venv"
+        )
+
+
+def install_cpu_torch() -> None:
+    """Put the small CPU build in first, since PyPI's torch for Linux brings several GB of CUDA."""
+    project = tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]
+    torch = next(r for r in project["optional-dependencies"]["train"] if r.startswith("torch"))
+    say("Installing the CPU build of PyTorch.")
+    # With no index, pip accepts a torch that is already installed or a wheel in its find-links.
+    for source in (["--no-index"], ["--index-url", TORCH_CPU_INDEX]):
+        if succeeds(*PIP_INSTALL, "--no-deps", *source, torch):
+            return
+    say(f"No build came from {TORCH_CPU_INDEX}, so PyPI's much larger one is used.")
+
+
+def succeeds(*command: str | Path) -> bool:
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+def say(message: object) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def main(arguments: list[str]) -> int:
+    tasks = {"demo": demo, "test": test, "lint": lint}
+    if not arguments or arguments[0] not in tasks:
+        say(__doc__)
+        return 0 if arguments in (["-h"], ["--help"]) else 2
+    try:
+        return tasks[arguments[0]](arguments[1:])
+    except InputError as error:
+        say(error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
