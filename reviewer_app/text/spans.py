@@ -1,27 +1,112 @@
 """Where the sentences of an essay and the entries of a list begin and end."""
 
 import re
+from collections.abc import Iterator
 
 import sentencex
 
 Span = tuple[int, int]
 
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_ITEM = re.compile(r"[^\s;|](?:[^;|]*[^\s;|])?")
+# Longer than nearly any real sentence. A run-on is cut here so that it can still be highlighted.
+LONGEST_PASSAGE = 600
+# sentencex takes quadratic time on Chinese and on brackets, so it is given a stretch at a time.
+_STRETCH = 4000
+
+_BULLET = r"(?:[-*–—+>]\s+|[•·▪◦‣●○■□➢✓\uf0b7]\s*|\(?\d{1,2}[.)]\s+)"
+_MARKER = re.compile(_BULLET)
+# A line end alone may be a wrapped line. It ends a sentence after a stop or before a bullet.
+_BREAK = re.compile(rf"\n(?:(?<=[.!?:。！？”\"]\n)(?![a-z])|(?=[ \t]*(?:\n|{_BULLET})))")
+_LINE_END = re.compile(r"\n")
+_STRONG_SEPARATOR = re.compile(r"[;|；•]")
+_NUMBERING = re.compile(r"\s(?=\(?\d{1,2}[.)]\s)")
+_COMMA = re.compile(r"[,，、]")
+_YEAR_OR_POST = re.compile(
+    r"\b(?:(?:19|20)\d\d|president|captain|member|secretary|treasurer|leader|chair\w*|founder"
+    r"|head|director|prefect|volunteer|editor|officer|coordinator|mentor|tutor)\b",
+    re.IGNORECASE,
+)
+_CUTS = (". ", "。", "\n", "; ", ", ", "，", " ")
 
 
 def sentence_spans(text: str) -> list[Span]:
     """Return each sentence's code-point offsets, without the space around it."""
-    spans = []
-    for boundary in sentencex.get_sentence_boundaries("en", text):
-        sentence = boundary["text"].lstrip()
-        if sentence:
-            start = boundary["end_index"] - len(sentence)
-            spans.append((start, start + len(sentence.rstrip())))
+    spans: list[Span] = []
+    for start, end in _between(_BREAK, text, 0, len(text)):
+        _add_sentences(spans, text, start, end)
     return spans
 
 
 def entry_spans(text: str) -> list[Span]:
-    """Return each entry's offsets: one a line, or between semicolons or bars on a single line."""
-    pattern = _LINE if "\n" in text else _ITEM
-    return [match.span() for match in pattern.finditer(text)]
+    """Return each entry's offsets, without its bullet or number."""
+    spans: list[Span] = []
+    for start, end in _between(_entry_separator(text), text, 0, len(text)):
+        if marker := _MARKER.match(text, start, end):
+            start = marker.end()
+        _add_passage(spans, text, start, end)
+    return spans
+
+
+def _entry_separator(text: str) -> re.Pattern[str]:
+    """Commas part keywords, but in “Captain, Badminton, 2024” they part one entry's details."""
+    if "\n" in text:
+        return _LINE_END
+    if text.startswith(("1. ", "1) ", "(1) ")):
+        return _NUMBERING
+    if _STRONG_SEPARATOR.search(text) or _YEAR_OR_POST.search(text):
+        return _STRONG_SEPARATOR
+    return _LINE_END if ". " in text or text.endswith(".") else _COMMA
+
+
+def _between(separator: re.Pattern[str], text: str, start: int, end: int) -> Iterator[Span]:
+    """Yield the trimmed stretches between separators, leaving out the empty ones."""
+    for gap_start, gap_end in (*(gap.span() for gap in separator.finditer(text)), (end, end)):
+        if (span := _trimmed(text, start, gap_start)) is not None:
+            yield span
+        start = gap_end
+
+
+def _trimmed(text: str, start: int, end: int) -> Span | None:
+    stretch = text[start:end].lstrip()
+    return (end - len(stretch), end - len(stretch) + len(stretch.rstrip())) if stretch else None
+
+
+def _add_sentences(spans: list[Span], text: str, start: int, end: int) -> None:
+    while start < end:
+        stop = min(start + _STRETCH, end)
+        boundaries = sentencex.get_sentence_boundaries("en", text[start:stop])
+        if stop < end:
+            if len(boundaries) > 1:  # The last sentence may be cut short: read it again.
+                boundaries.pop()
+                stop = start + boundaries[-1]["end_index"]
+            else:
+                stop = _cut(text, start, stop)
+                boundaries = [{"end_index": stop - start}]
+        position = start
+        for boundary in boundaries:
+            finish = start + boundary["end_index"]
+            if finish - position > 5 or finish == stop or not _is_marker(text, position, finish):
+                _add_passage(spans, text, position, finish)
+                position = finish
+        _add_passage(spans, text, position, stop)
+        start = stop
+
+
+def _is_marker(text: str, start: int, end: int) -> bool:
+    return _MARKER.fullmatch(text, start, end) is not None
+
+
+def _add_passage(spans: list[Span], text: str, start: int, end: int) -> None:
+    while start < end:
+        stop = end if end - start <= LONGEST_PASSAGE else _cut(text, start, start + LONGEST_PASSAGE)
+        if (span := _trimmed(text, start, stop)) is not None:
+            spans.append(span)
+        start = stop
+
+
+def _cut(text: str, start: int, limit: int) -> int:
+    """Return the most natural place to break in the later part of a stretch."""
+    for mark in _CUTS:
+        found = text.rfind(mark, start + (limit - start) // 3, limit)
+        if found >= 0:
+            return found + len(mark)
+    return limit

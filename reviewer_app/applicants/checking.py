@@ -1,0 +1,109 @@
+"""How a set of files was understood, for a person or for a script."""
+
+from collections import Counter
+from typing import Any
+
+from reviewer_app.applicants.cohort import Cohort, Problem
+from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
+from reviewer_app.applicants.facts import grades_of
+from reviewer_app.records import Applicant, Outcome, as_label
+from reviewer_app.text.spans import entry_spans, sentence_spans
+
+_SHOWN_PROBLEMS = 30
+_SHOWN_CHARACTERS = 70
+
+
+def check_json(cohort: Cohort) -> dict[str, Any]:
+    """Return every applicant as read, and every problem."""
+    return {
+        "applicants": [
+            {
+                "id": applicant.id,
+                "name": applicant.name,
+                "fields": dict(applicant.fields),
+                "decisions": {
+                    stage: as_label(outcome) for stage, outcome in applicant.decisions.items()
+                },
+            }
+            for applicant in cohort.applicants
+        ],
+        "problems": [problem._asdict() for problem in cohort.problems],
+    }
+
+
+def check_text(cohort: Cohort) -> str:
+    """Return the columns' roles, the decisions counted, one applicant, and the problems."""
+    count = len(cohort.applicants)
+    lines = [f"{count:,} applicant{'' if count == 1 else 's'}", "", "Columns"]
+    lines += _table(_roles(cohort.columns))
+    lines += ["", "Decisions"]
+    lines += _table(_decisions(cohort)) or ["  none in these files"]
+    for first in cohort.applicants[:1]:
+        lines += ["", f"First applicant: {_printable(first.id)}"]
+        lines += _table(
+            [(field, field_summary(first, field, cohort.columns)) for field in first.fields]
+        )
+    lines += ["", f"Problems: {len(cohort.problems) or 'none'}"]
+    lines += [f"  {_printable(str_of(problem))}" for problem in cohort.problems[:_SHOWN_PROBLEMS]]
+    if len(cohort.problems) > _SHOWN_PROBLEMS:
+        lines.append(f"  and {len(cohort.problems) - _SHOWN_PROBLEMS:,} more; --json lists them")
+    return "\n".join(lines)
+
+
+def str_of(problem: Problem) -> str:
+    place = [problem.file, problem.row and f"row {problem.row}"]
+    place.append(problem.column and f"column “{problem.column}”")
+    return f"{', '.join(filter(None, place))}: {problem.message}"
+
+
+def field_summary(applicant: Applicant, field: str, columns: ColumnMap) -> str:
+    """Say in a line what was made of one field."""
+    text = applicant.fields.get(field, "")
+    if not text:
+        return "(blank)"
+    if field in columns.grades:
+        grades = grades_of(text, field, columns)
+        pairs = "; ".join(f"{grade.subject} {grade.grade}".strip() for grade in grades)
+        return _counted(len(grades), "grade", "grades", pairs)
+    if field in columns.entries:
+        entries = [text[start:end] for start, end in entry_spans(text)]
+        return _counted(len(entries), "entry", "entries", " | ".join(entries))
+    if field in columns.essays:
+        return _counted(len(sentence_spans(text)), "sentence", "sentences", text)
+    return _shortened(text)
+
+
+def _counted(count: int, one: str, many: str, text: str) -> str:
+    return f"{count} {one if count == 1 else many}: {_shortened(text)}"
+
+
+def _shortened(text: str) -> str:
+    line = " ".join(text[: _SHOWN_CHARACTERS * 2].split())
+    return line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}…"
+
+
+def _roles(columns: ColumnMap) -> list[tuple[str, str]]:
+    roles = [("ID", columns.id), ("Name", columns.name), ("Reader", columns.reader)]
+    roles += [(key.capitalize(), ", ".join(getattr(columns, key))) for key in ROLE_KEYS]
+    roles.append(("Compared within", ", ".join(columns.compare_within)))
+    return [(role, named) for role, named in roles if named]
+
+
+def _decisions(cohort: Cohort) -> list[tuple[str, str]]:
+    rows = []
+    for stage, column in cohort.columns.decisions.items():
+        counts = Counter(applicant.decisions.get(stage) for applicant in cohort.applicants)
+        yes, no = counts[Outcome.YES], counts[Outcome.NO]
+        undecided = len(cohort.applicants) - yes - no
+        rows.append((f"{stage} ({column})", f"{yes:,} yes, {no:,} no, {undecided:,} undecided"))
+    return rows
+
+
+def _table(rows: list[tuple[str, str]]) -> list[str]:
+    width = max((len(label) for label, _ in rows), default=0)
+    return [_printable(f"  {label:<{width}}  {value}") for label, value in rows]
+
+
+def _printable(text: str) -> str:
+    """Keep control characters in a file from acting on the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,35 @@
+"""The words in which offices write their decisions."""
+
+import re
+from collections.abc import Mapping
+
+from reviewer_app.records import Outcome
+
+_WORDS = {
+    Outcome.YES: "1|1.0|y|yes|t|true|admit|admitted|admission|accept|accepted|offer|offered"
+    "|offer made|make offer|conditional offer|unconditional offer|conditional admit|shortlist"
+    "|shortlisted|short listed|recommend|recommended|approve|approved|selected|successful",
+    Outcome.NO: "0|0.0|n|no|f|false|deny|denied|reject|rejected|rejection|refuse|refused|no offer"
+    "|not offered|not offer|not admitted|not accepted|not shortlisted|not short listed"
+    "|not recommended|do not recommend|do not admit|not approved|not selected|unsuccessful"
+    "|not successful",
+    Outcome.WAITLIST: "waitlist|waitlisted|wait list|wait listed|waiting list|wl|reserve"
+    "|reserve list",
+    Outcome.WITHDRAWN: "withdrawn|withdraw|withdrew|withdrawal|cancelled|canceled",
+    Outcome.SKIP: "skip|skipped",
+    None: "|na|n/a|#n/a|nan|null|none|pending|undecided|tbd|tbc|defer|deferred|incomplete"
+    "|in review|under review|no decision|not decided",
+}
+_OUTCOMES = {word: outcome for outcome, words in _WORDS.items() for word in words.split("|")}
+_SPACING = re.compile(r"[\s_\-–—]+")
+
+
+def word_key(word: str) -> str:
+    """Return a decision word without its case, spacing and closing stop."""
+    key = word.casefold().strip().rstrip(".")
+    return key if key[1:].isdigit() else _SPACING.sub(" ", key).strip()
+
+
+def vocabulary(own_words: Mapping[str, Outcome]) -> dict[str, Outcome | None]:
+    """Return each known word's meaning by `word_key`. The office's own words come first."""
+    return _OUTCOMES | {word_key(word): outcome for word, outcome in own_words.items()}
