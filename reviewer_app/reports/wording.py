@@ -1,0 +1,91 @@
+"""The words that screens and reports share, so that one thing is always called one thing."""
+
+from datetime import datetime
+
+from reviewer_app.records import Answer, Assessment, Flag, FlagKind, Outcome, Resolution
+
+ATTENTION_MEANING = "Attention: where the network looked most. It does not say for or against."
+EFFECT_MEANING = "Effect: how far a passage moves the assessment, for or against, by being there."
+CONSISTENCY_MEANING = (
+    "Consistency is how often an applicant got the same decision as the five most similar "
+    "applicants. Read it against chance: refusing everyone would score 100%."
+)
+FICTIONAL = "Fictional sample: every applicant, reader and decision here is made up."
+MODEL_CAVEAT = (
+    "The model imitates past decisions, their biases included. A flag asks for a second look; "
+    "a person always decides."
+)
+
+_OUTCOMES = {
+    Outcome.YES: "Yes",
+    Outcome.NO: "No",
+    Outcome.WAITLIST: "Waitlist",
+    Outcome.WITHDRAWN: "Withdrawn",
+    Outcome.SKIP: "Skipped",
+    None: "Undecided",
+}
+_ANSWERS = {
+    Answer.STANDS: "Decision stands",
+    Answer.CHANGED: "Decision changed",
+    Answer.COMMITTEE: "Sent to committee",
+}
+_FLAGS = {
+    FlagKind.DISAGREEMENT: "Model disagrees",
+    FlagKind.INCONSISTENCY: "Similar applicants decided differently",
+}
+
+
+def outcome_words(outcome: Outcome | None) -> str:
+    return _OUTCOMES[outcome]
+
+
+def label_words(label: int | None) -> str:
+    """Name a decision that is held as 1, 0 or undecided."""
+    return outcome_words(Outcome.YES if label == 1 else Outcome.NO if label == 0 else None)
+
+
+def answer_words(answer: Answer) -> str:
+    return _ANSWERS[answer]
+
+
+def resolution_words(resolution: Resolution) -> str:
+    """Say how a flag was answered, by whom and when."""
+    when = f", {date_words(resolution.at)}" if resolution.at else ""
+    return f"{answer_words(resolution.answer)} ({resolution.person}{when})"
+
+
+def flag_words(flag: Flag | None) -> str:
+    return "; ".join(_FLAGS[kind] for kind in flag.kinds) if flag else ""
+
+
+def assessment_words(assessment: Assessment | None) -> str:
+    """Say which way the model leans and how firmly. `chance_words` gives the percentage."""
+    if assessment is None or assessment.probability is None:
+        return "No assessment"
+    confidence = max(assessment.probability, 1 - assessment.probability)
+    firmness = "Likely" if confidence >= 0.8 else "Leans" if confidence >= 0.6 else "Borderline"
+    return f"{firmness} {'yes' if assessment.label else 'no'}"
+
+
+def chance_words(probability: float) -> str:
+    """Give the chance of a yes, never rounded to a certainty."""
+    if probability > 0.99:
+        return "Over 99% chance of a yes"
+    if probability < 0.01:
+        return "Under 1% chance of a yes"
+    return f"{probability:.0%} chance of a yes"
+
+
+def stage_words(stage: str) -> str:
+    return stage[:1].upper() + stage[1:]
+
+
+def date_words(moment: datetime) -> str:
+    """Give the local date, as in 4 January 2027."""
+    local = moment.astimezone()
+    return f"{local.day} {local:%B %Y}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Give a count with its noun, as in 1 case or 1,200 cases."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
