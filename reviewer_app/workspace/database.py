@@ -1,0 +1,52 @@
+"""One connection, shared safely between threads, on which each job is one transaction."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from sqlalchemy import Connection, Engine
+
+from reviewer_app.errors import StorageError
+
+T = TypeVar("T")
+Job = Callable[[Connection], T]
+
+
+def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+class Database(ABC):
+    """A workspace's file or server. Failures leave here as errors in an officer's words."""
+
+    def __init__(self, location: str, engine: Engine, lock: "threading.RLock") -> None:
+        self.location = location
+        self.lock = lock
+        self._engine = engine
+        self._connection: Connection | None = None
+        self._closed = False
+
+    @abstractmethod
+    def run(self, job: Job[T], *, write: bool = False) -> T:
+        """Do a job in one transaction. Writers take turns, so a job may check and then write."""
+
+    def connection(self) -> Connection:
+        """Return the connection, made anew if it was dropped. The caller holds the lock."""
+        if self._closed:
+            raise StorageError(f"{self.location} has been closed. Open it again.")
+        if self._connection is None:
+            self._connection = self._engine.connect()
+        return self._connection
+
+    def disconnect(self) -> None:
+        with self.lock:
+            if self._connection is not None:
+                connection, self._connection = self._connection, None
+                connection.invalidate()
+                connection.close()
+
+    def close(self) -> None:
+        with self.lock:
+            self._closed = True
+            self.disconnect()

@@ -1,0 +1,1 @@
+"""One module for each format version. A module never changes once it has been released."""

@@ -1,0 +1,68 @@
+"""Notes: one for each person on an applicant, and one on each stretch of text that they mark."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, select
+
+from reviewer_app.errors import ConflictError
+from reviewer_app.records import Note, Passage
+from reviewer_app.workspace import record
+from reviewer_app.workspace.keys import key_of
+from reviewer_app.workspace.schema import applicants, notes
+
+
+def load_notes(connection: Connection, applicant_id: str | None) -> list[Note]:
+    query = select(applicants.c.id, notes).join_from(notes, applicants).order_by(notes.c.version)
+    if applicant_id is not None:
+        query = query.where(applicants.c.id == applicant_id)
+    return [
+        Note(
+            row.id,
+            row.person,
+            row.text,
+            Passage(row.field, row.start, row.stop) if row.field else None,
+            datetime.fromisoformat(row.at),
+            row.version,
+        )
+        for row in connection.execute(query)
+    ]
+
+
+def save_note(connection: Connection, note: Note, after: int) -> Note:
+    slot, saved = _find(connection, note)
+    if saved is not None and saved.text == note.text:
+        return replace(note, version=saved.version, at=datetime.fromisoformat(saved.at))
+    if saved is not None and saved.version != after:
+        raise _conflict(note)
+    stamp = record.append(connection, note.person, "noted", {}, slot["applicant"])
+    connection.execute(delete(notes).filter_by(**slot))
+    connection.execute(insert(notes), {**slot, "text": note.text, **stamp._asdict()})
+    return replace(note, version=stamp.version, at=datetime.fromisoformat(stamp.at))
+
+
+def delete_note(connection: Connection, note: Note) -> None:
+    slot, saved = _find(connection, note)
+    if saved is None:
+        return
+    if saved.version != note.version:
+        raise _conflict(note)
+    record.append(connection, note.person, "removed note", {}, slot["applicant"])
+    connection.execute(delete(notes).filter_by(**slot))
+
+
+def _find(
+    connection: Connection, note: Note
+) -> tuple[dict[str, Any], Row[*tuple[Any, ...]] | None]:
+    field, start, stop = note.passage or ("", 0, 0)
+    key = key_of(connection, note.applicant_id)
+    slot = {"applicant": key, "person": note.person, "field": field, "start": start, "stop": stop}
+    return slot, connection.execute(select(notes).filter_by(**slot)).first()
+
+
+def _conflict(note: Note) -> ConflictError:
+    return ConflictError(
+        f"Your note on {note.applicant_id} was changed in another window, so this change was not "
+        "saved. Look at that version, then edit it again."
+    )

@@ -1,0 +1,96 @@
+"""Reading applicants back: everyone in brief, or a few in full."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from reviewer_app.applicants.cohort import Document
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.records import Applicant, Outcome
+from reviewer_app.workspace.database import batches
+from reviewer_app.workspace.decisions import office_outcomes
+from reviewer_app.workspace.keys import unknown_applicant
+from reviewer_app.workspace.schema import applicants, documents, submissions, workspace
+
+decode_fields = msgspec.json.Decoder(dict[str, str]).decode
+
+_IN_FULL = select(
+    applicants.c.key, applicants.c.id, applicants.c.name, applicants.c.reader, submissions.c.fields
+).join_from(applicants, submissions)
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Everyone, column by column in import order, without their long text."""
+
+    ids: list[str]
+    keys: list[int]  # opaque, and never used for anyone else
+    names: list[str]
+    readers: list[str]
+    fingerprints: list[str]
+    labels: Mapping[str, list[str]]  # by field
+    outcomes: Mapping[str, list[Outcome | None]]  # the office's, by stage
+
+
+def load_columns(connection: Connection) -> ColumnMap | None:
+    saved = connection.execute(select(workspace.c.column_map)).scalar_one()
+    return msgspec.json.decode(saved, type=ColumnMap) if saved else None
+
+
+def load_roster(connection: Connection) -> Roster:
+    columns = load_columns(connection) or ColumnMap(id="")
+    table = applicants.c
+    query = select(table.id, table.key, table.name, table.reader, table.fingerprint, table.labels)
+    lists: list[list] = [[] for _ in query.selected_columns]
+    for rows in connection.execute(query.order_by(table.key)).partitions(2000):
+        for values, more in zip(lists, zip(*rows, strict=True), strict=True):
+            values.extend(more)
+    ids, keys, names, readers, fingerprints, labels = lists
+    decoded = {text: decode_fields(text) for text in set(labels)}
+    outcomes = office_outcomes(connection)
+    return Roster(
+        ids,
+        keys,
+        names,
+        readers,
+        fingerprints,
+        {field: [decoded[text].get(field, "") for text in labels] for field in columns.labels},
+        {stage: list(map(outcomes[stage].get, keys)) for stage in columns.stages},
+    )
+
+
+def find_applicants(connection: Connection, ids: Sequence[str]) -> dict[int, Applicant]:
+    """Return, by key, those of these applicants whom the workspace holds."""
+    stages = (load_columns(connection) or ColumnMap(id="")).stages
+    found = {}
+    for batch in batches(ids):
+        rows = connection.execute(_IN_FULL.where(applicants.c.id.in_(batch))).all()
+        outcomes = office_outcomes(connection, [row.key for row in rows])
+        for key, applicant_id, name, reader, fields in rows:
+            decided = {stage: outcomes[stage].get(key) for stage in stages}
+            found[key] = Applicant(applicant_id, name, decode_fields(fields), decided, reader)
+    return found
+
+
+def load_applicants(connection: Connection, ids: Sequence[str]) -> list[Applicant]:
+    by_id = {found.id: found for found in find_applicants(connection, ids).values()}
+    try:
+        return [by_id[applicant_id] for applicant_id in ids]
+    except KeyError as error:
+        raise unknown_applicant(error.args[0]) from None
+
+
+def load_document(connection: Connection, applicant_id: str, field: str) -> Document | None:
+    row = connection.execute(
+        select(documents.c.name, documents.c.content)
+        .join_from(documents, applicants)
+        .where(applicants.c.id == applicant_id, documents.c.field == field)
+    ).first()
+    return None if row is None else Document(applicant_id, field, row.name, row.content)
+
+
+def document_fields(connection: Connection, applicant_id: str) -> list[str]:
+    query = select(documents.c.field).join_from(documents, applicants).order_by(documents.c.field)
+    return list(connection.scalars(query.where(applicants.c.id == applicant_id)))

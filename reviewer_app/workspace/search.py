@@ -1,0 +1,79 @@
+"""Full-text search over IDs, names and fields. Notes and decisions are never indexed.
+
+Case and accents are ignored. Every word of a query must begin a word of the file, and words in
+double quotes must stand together. Nothing else in a query has a meaning.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, column, delete, func, insert, select, table
+
+from reviewer_app.records import Applicant
+from reviewer_app.workspace.schema import applicants
+
+# Scripts written without spaces (Thai, Lao, Myanmar, Khmer, kana, Han). Each character is indexed
+# as a word, and a run of them is found as a phrase.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"
+)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
+_TERM = re.compile(r'["“]([^"“”]*)["”]|([^\s"“”]+)')
+# A shorter beginning would match most of the index, slowly and to no purpose.
+_SHORTEST_BEGINNING = 3
+_MOST_WORDS = 64
+
+_index = table("search", column("rowid"), column("words"))
+
+
+def index(connection: Connection, entries: Mapping[int, Applicant]) -> None:
+    rows = [
+        {"rowid": key, "words": _fold("\n".join((one.id, one.name, *one.fields.values())))}
+        for key, one in entries.items()
+    ]
+    connection.execute(insert(_index), rows)
+
+
+def forget(connection: Connection, keys: Sequence[int]) -> None:
+    connection.execute(delete(_index).where(_index.c.rowid.in_(keys)))
+
+
+def search(connection: Connection, text: str) -> set[str]:
+    text = text.replace("\0", " ").strip()
+    # IDs and names are also found by any part of them.
+    found = set(
+        connection.scalars(
+            select(applicants.c.id).where(
+                func.lower(applicants.c.id + "\n" + applicants.c.name).contains(
+                    text.lower()[:200], autoescape=True
+                )
+            )
+        )
+    )
+    if phrases := _phrases(text):
+        query = " AND ".join(
+            f'"{" ".join(words)}"{"*" if begins else ""}' for words, begins in phrases
+        )
+        matches = select(_index.c.rowid).where(_index.c.words.match(query))
+        found.update(
+            connection.scalars(select(applicants.c.id).where(applicants.c.key.in_(matches)))
+        )
+    return found
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _UNSPACED.sub(r" \g<0> ", plain)
+
+
+def _phrases(text: str) -> list[tuple[tuple[str, ...], bool]]:
+    """Return each run of words to find, and whether its last word may be only a beginning."""
+    phrases = []
+    for quoted, bare in _TERM.findall(text):
+        if words := tuple(_WORD.findall(_fold(quoted or bare))[:_MOST_WORDS]):
+            phrases.append((words, bool(bare) and len(words[-1]) >= _SHORTEST_BEGINNING))
+    return list(dict.fromkeys(phrases))[:_MOST_WORDS]

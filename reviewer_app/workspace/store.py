@@ -1,0 +1,189 @@
+"""The one door to a workspace. Each method is one transaction, and any thread may call it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Concatenate, ParamSpec, Self
+
+from sqlalchemy import Connection
+
+from reviewer_app.applicants.cohort import Cohort, Document
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.progress import Progress, quiet
+from reviewer_app.records import Applicant, Decision, Note, Resolution
+from reviewer_app.workspace import decisions, importing, notes, office, record, roster, search
+from reviewer_app.workspace.database import Database, T, batches
+from reviewer_app.workspace.derived import Kind, load_derived, put_derived
+from reviewer_app.workspace.importing import ImportPlan
+from reviewer_app.workspace.keys import key_of
+from reviewer_app.workspace.roster import Roster
+
+P = ParamSpec("P")
+
+
+class Store:
+    def __init__(self, database: Database, person: str) -> None:
+        self.database = database
+        self.location = database.location
+        self.person = person
+        self.is_committee = False
+        self.is_director = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def read(
+        self, job: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Call one of this package's queries, which takes a connection first."""
+        return self.database.run(lambda connection: job(connection, *args, **kwargs))
+
+    def write(
+        self, job: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Call one of this package's changes, all or nothing."""
+        return self.database.run(lambda connection: job(connection, *args, **kwargs), write=True)
+
+    # The office
+
+    def columns(self) -> ColumnMap | None:
+        return self.read(roster.load_columns)
+
+    def setting(self, key: str, *, personal: bool = False) -> Any:
+        return self.read(office.load_setting, self.person if personal else "", key)
+
+    def set_setting(self, key: str, value: object, *, personal: bool = False) -> None:
+        self.write(office.save_setting, self.person, self.person if personal else "", key, value)
+
+    def bundle(self) -> bytes | None:
+        """Return the bundle's content. A committee's readers get None."""
+        return self.read(office.load_bundle) if self.is_director else None
+
+    def bundle_digest(self) -> str | None:
+        return self.read(office.bundle_digest)
+
+    def bundle_stage(self) -> str | None:
+        return self.read(office.bundle_stage)
+
+    def set_bundle(self, content: bytes, digest: str, stage: str | None = None) -> None:
+        """Keep a bundle. Its assessments are blind until a decision at `stage`, or the last."""
+        self.write(office.save_bundle, self.person, content, digest, stage)
+
+    # Applicants
+
+    def plan_import(self, cohort: Cohort, *, progress: Progress = quiet) -> ImportPlan:
+        return self.read(importing.plan_import, cohort, progress)
+
+    def import_cohort(
+        self, cohort: Cohort, *, overwrite: bool = False, progress: Progress = quiet
+    ) -> ImportPlan:
+        """Merge a cohort in. Decisions made in the app are kept, unless `overwrite` is set."""
+        return self.write(importing.import_cohort, self.person, cohort, overwrite, progress)
+
+    def roster(self) -> Roster:
+        return self.read(roster.load_roster)
+
+    def applicants(self, ids: Iterable[str]) -> list[Applicant]:
+        """Return these applicants in the order asked, each with the office's decisions."""
+        return [
+            applicant
+            for batch in batches(list(ids))
+            for applicant in self.read(roster.load_applicants, batch)
+        ]
+
+    def search(self, text: str) -> set[str]:
+        return self.read(search.search, text)
+
+    def document(self, applicant_id: str, field: str) -> Document | None:
+        return self.read(roster.load_document, applicant_id, field)
+
+    def document_fields(self, applicant_id: str) -> list[str]:
+        return self.read(roster.document_fields, applicant_id)
+
+    # What people say. `after` is the version last seen in the same slot, or 0 for none.
+
+    def decide(self, decision: Decision, *, after: int, model: str = "") -> Decision:
+        """Append a decision. `model` is the digest of the bundle that the person was shown."""
+        return self.write(decisions.decide, decision, after, model)
+
+    def decisions(self, applicant_id: str | None = None) -> list[Decision]:
+        """Return the current decision of each slot; with no ID, of every reader's own slot."""
+        ids = None if applicant_id is None else [applicant_id]
+        return list(self.read(decisions.current, ids).values())
+
+    def history(self, applicant_id: str) -> list[Decision]:
+        return self.read(decisions.history, [applicant_id])
+
+    def reveal(self, applicant_id: str, stage: str, model: str = "") -> None:
+        self.write(decisions.reveal, self.person, applicant_id, stage, model)
+
+    def reveals(self) -> set[tuple[str, str]]:
+        return self.read(decisions.revealed, self.person)
+
+    def save_note(self, note: Note, *, after: int) -> Note:
+        return self.write(notes.save_note, note, after)
+
+    def delete_note(self, note: Note) -> None:
+        self.write(notes.delete_note, note)
+
+    def notes(self, applicant_id: str | None = None) -> list[Note]:
+        return self.read(notes.load_notes, applicant_id)
+
+    def resolve(
+        self,
+        resolution: Resolution,
+        *,
+        after: int,
+        decision: Decision | None = None,
+        decision_after: int = 0,
+    ) -> Resolution:
+        """Answer a flag and, in the same transaction, change the decision behind it."""
+
+        def both(connection: Connection) -> Resolution:
+            if decision is not None:
+                shown = office.bundle_digest(connection) or ""
+                decisions.decide(connection, decision, decision_after, shown)
+            return decisions.resolve(connection, resolution, after)
+
+        return self.write(both)
+
+    def resolutions(self) -> list[Resolution]:
+        return list(self.read(decisions.latest_resolutions).values())
+
+    # Derived results
+
+    def derived(
+        self, kind: Kind, source: str, ids: Iterable[str] | None = None
+    ) -> dict[str, bytes]:
+        """Return the stored results that `source` made, by applicant ID."""
+        return self.read(load_derived, kind, source, None if ids is None else list(ids))
+
+    def put_derived(self, kind: Kind, source: str, values: Mapping[str, bytes]) -> None:
+        # In several transactions, so that a decision never waits long behind a large put.
+        for batch in batches(list(values.items()), 4000):
+            self.write(put_derived, kind, source, dict(batch))
+
+    # The record
+
+    def log(
+        self, action: str, detail: Mapping[str, object] = {}, *, applicant_id: str | None = None
+    ) -> None:
+        """Record what the store cannot see. `detail` is beyond erasure: put no ID or name in it."""
+
+        def append(connection: Connection) -> None:
+            key = None if applicant_id is None else key_of(connection, applicant_id)
+            record.append(connection, self.person, action, detail, key)
+
+        self.write(append)
+
+    def revision(self) -> int:
+        """Return a number that grows with each entry in the record."""
+        return self.read(record.length)
+
+    def changed_since(self, revision: int) -> set[str] | None:
+        """Return whose decisions, notes or resolutions changed, or None if anything may have."""
+        return self.read(record.changed_since, revision)
