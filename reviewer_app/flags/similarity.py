@@ -1,11 +1,194 @@
-"""How alike two applications are."""
+"""How alike two applications are, part by part, from what the applicants submitted.
 
+Similarity is 1 minus a squared distance, scaled so that identical files get 1 and two files picked
+at random get about 0. Coordinates are small whole numbers, so every distance is exact in float32:
+no result depends on the order of the rows or on how a matrix product is split up.
+"""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.flags import aspects
+from reviewer_app.flags.aspects import Aspect
+from reviewer_app.flags.profiles import Measure, measures_of, unpack
+from reviewer_app.settings import Weights
+
+CLOSE = 0.6  # the least similarity at which a neighbour counts as evidence
+UNIT = 2**16  # the squared distance between two files picked at random
+NOBODY = -1  # the group of a blank file, which is compared with no other
+
+_SAMPLE = 4096  # applicants from whom the cohort's averages and spreads are taken
+_STYLE_SHARES = (4, 4, 1, 1, 1, 1, 1, 1, 1)  # length and vocabulary are what a reader sees first
+
+
+@dataclass(frozen=True)
+class Part:
+    """Academics, leadership or essays."""
+
+    share: float  # of the whole similarity
+    axes: slice  # its columns of `Space.vectors`
+    unknown: np.ndarray  # [N] what an applicant's blanks add to their every distance
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
+    """A cohort as points. Row i is one applicant throughout."""
+
     vectors: np.ndarray  # float32 [N, D]
-    group: np.ndarray  # int32 [N]; only applicants of one group are compared
+    unknown: np.ndarray  # float32 [N], summed over the parts
+    norms: np.ndarray  # float32 [N]: the squared length of a vector, plus its `unknown`
+    layout: Mapping[str, Part]
+    group: np.ndarray  # [N]; only applicants of one group are compared
+    order: np.ndarray  # [N] the rows, in the order in which ties are broken
+    place: np.ndarray  # [N] each row's place in `order`
+    measures: Sequence[Measure]
+    values: np.ndarray  # [N, measures]; nan where blank
+    categories: np.ndarray  # [N, categories] numbered values
+    words: np.ndarray  # [N] in the essays
+    signature: np.ndarray  # uint8 [N, width] of the essays
+
+    @cached_property
+    def commonness(self) -> np.ndarray:
+        """[N] the chance of having all of a row's values, were each drawn from the cohort alone."""
+        chance = np.ones(len(self.order))
+        for column in (*self.values.T, *self.categories.T):
+            _, codes, counts = np.unique(column, return_inverse=True, return_counts=True)
+            chance *= counts[codes] / len(column)
+        return chance
+
+    def similarities(self, row: int) -> np.ndarray:
+        """Return one applicant's similarity to everyone, whatever their group. May be below 0."""
+        distances = self.norms + self.norms[row] - 2 * (self.vectors @ self.vectors[row])
+        return 1 - distances / UNIT
+
+    def parts(self, first: int, second: int) -> dict[str, float]:
+        """Return the similarity, from 0 to 1, of two rows in each part that counts."""
+        gaps = (self.vectors[first] - self.vectors[second]) ** 2
+        similarities = {}
+        for name, part in self.layout.items():
+            distance = gaps[part.axes].sum() + part.unknown[first] + part.unknown[second]
+            similarities[name] = max(0.0, 1 - float(distance) / (UNIT * part.share))
+        return similarities
+
+
+def build_space(
+    profiles: Sequence[bytes],
+    ids: Sequence[str],
+    labels: Mapping[str, Sequence[str]],
+    columns: ColumnMap,
+    weights: Weights,
+) -> Space:
+    """Scale the profiles by how much each thing varies in this cohort."""
+    records = unpack(profiles, columns)
+    order = _tie_order(ids)
+    numbered = {
+        field: aspects.number_values(labels.get(field, [""] * len(ids)))
+        for field in (*columns.categories, *columns.compare_within)
+    }
+    sample = order[:_SAMPLE]
+    found = {
+        "academics": (weights.academics, _academics(records, numbered, columns, sample)),
+        "leadership": (weights.leadership, _leadership(records, columns, sample)),
+        "essays": (weights.essays, _essays(records, sample)),
+    }
+    counted = {
+        name: (weight, present)
+        for name, (weight, candidates) in found.items()
+        if weight > 0 and (present := [aspect for aspect in candidates if aspect.weight > 0])
+    }
+    vectors, layout = _assemble(counted, len(ids))
+    unknown = sum((part.unknown for part in layout.values()), np.zeros(len(ids), np.float32))
+    group = np.zeros(len(ids), np.int64)
+    for field in columns.compare_within:
+        codes, names = numbered[field]
+        group = np.unique(group * len(names) + codes, return_inverse=True)[1]
+    said = [aspect.filled for _, present in counted.values() for aspect in present]
+    group[~np.any([np.zeros(len(ids), bool), *said], axis=0)] = NOBODY
+    return Space(
+        vectors=vectors,
+        unknown=unknown,
+        norms=np.einsum("ij,ij->i", vectors, vectors) + unknown,
+        layout=layout,
+        group=group,
+        order=order,
+        place=np.argsort(order),
+        measures=measures_of(columns),
+        values=records["measures"].copy(),
+        categories=np.array([codes for codes, _ in numbered.values()], int)
+        .reshape(len(numbered), len(ids))
+        .T,
+        words=np.nan_to_num(np.exp(records["style"][:, 0])),
+        signature=records["signature"].copy(),
+    )
+
+
+def _tie_order(ids: Sequence[str]) -> np.ndarray:
+    """Order the rows by a hash of the ID. IDs themselves often follow date, school or outcome."""
+    hashes = np.array([zlib.crc32(id_.encode(errors="replace")) for id_ in ids], np.int64)
+    order = np.argsort(hashes)
+    equal = np.flatnonzero(np.diff(hashes[order]) == 0)
+    clashing = np.union1d(equal, equal + 1)
+    order[clashing] = sorted(order[clashing], key=lambda row: (hashes[row], ids[row]))
+    return order
+
+
+def _academics(
+    records: np.ndarray,
+    numbered: Mapping[str, tuple[np.ndarray, list[str]]],
+    columns: ColumnMap,
+    sample: np.ndarray,
+) -> Iterator[Aspect]:
+    """Each field counts the same. What neighbours must share anyway does not count again."""
+    for place, (_, kind) in enumerate(measures_of(columns)):
+        if kind == "grades":
+            yield aspects.scale(records["measures"][:, place], 0.8, sample)
+            yield aspects.sketch(records["subjects"][:, place], 8, 0.2, sample)
+        elif kind == "number":
+            yield aspects.scale(records["measures"][:, place], 1, sample)
+    for field in columns.categories:
+        if field not in columns.compare_within:
+            yield aspects.category(*numbered[field], 1, sample)
+
+
+def _leadership(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> Iterator[Aspect]:
+    """An empty list is an answer, not a blank, but it does not make a file worth comparing."""
+    for place, (_, kind) in enumerate(measures_of(columns)):
+        if kind in ("entries", "role", "level"):
+            values = records["measures"][:, place]
+            yield aspects.scale(values, 0.2, sample)._replace(filled=values > 0)
+    for place in range(len(columns.entries)):
+        activities = aspects.sketch(records["activities"][:, place], 16, 0.4, sample)
+        yield activities._replace(blank=np.zeros(len(records), bool))
+
+
+def _essays(records: np.ndarray, sample: np.ndarray) -> Iterator[Aspect]:
+    """What the essays are about counts as much as how they are written."""
+    for place, share in enumerate(_STYLE_SHARES):
+        yield aspects.scale(records["style"][:, place], share / sum(_STYLE_SHARES), sample)
+    yield aspects.sketch(records["topics"], 32, 1, sample)
+
+
+def _assemble(
+    counted: Mapping[str, tuple[float, list[Aspect]]], size: int
+) -> tuple[np.ndarray, dict[str, Part]]:
+    """Give each part its share of the distance, and each aspect its share of the part."""
+    blocks, layout, width = [np.zeros((size, 0), np.float32)], {}, 0
+    for name, (weight, present) in counted.items():
+        share, start = weight / sum(weight for weight, _ in counted.values()), width
+        unknown = np.zeros(size, np.float32)
+        for aspect in present:
+            typical = UNIT * share * aspect.weight / sum(other.weight for other in present)
+            blocks.append(np.rint(aspect.points * np.float32(np.sqrt(typical))))
+            width += aspect.points.shape[1]
+            # Two blanks are no match: they are as far apart as two values picked at random.
+            unknown += aspect.blank * np.float32(typical / 2)
+        # This axis keeps a blank apart from an average value, which is where the blank lies.
+        blocks.append(np.rint(np.sqrt(unknown))[:, None])
+        width += 1
+        layout[name] = Part(share, slice(start, width), np.rint(unknown))
+    return np.hstack(blocks), layout

@@ -1,0 +1,96 @@
+"""Numbers, categories and sketches of words, each put on the same footing.
+
+Two applicants picked at random are a squared distance of about 1 apart in every aspect. Averages
+and spreads come from `sample`, rows in a fixed order, and are then applied to each row alone.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewer_app.flags.profiles import term_code
+
+_FURTHEST = 6.0  # spreads from the average; it also keeps distances exact in float32
+_CATEGORY_WIDTH = 24
+_BLOCK = 4096
+
+
+class Aspect(NamedTuple):
+    points: np.ndarray  # float32 [N, width]; 0 where blank
+    weight: float  # lower, the fewer applicants gave it; 0 if it tells nobody apart
+    filled: np.ndarray  # [N] the applicant gave something to compare
+    blank: np.ndarray  # [N] the value is unknown
+
+
+def scale(values: np.ndarray, weight: float, sample: np.ndarray) -> Aspect:
+    """Measure a number in spreads from the average."""
+    filled = np.isfinite(values)
+    known = values[sample][filled[sample]].astype(float)
+    if len(known) == 0 or known.min() == known.max():
+        return _nothing(filled)
+    # A mistyped 875 for 87.5 must not make everyone else look the same.
+    low, high = np.quantile(known, [0.1, 0.9], method="nearest")
+    if high > low:
+        known = known.clip(low - (high - low), high + (high - low))
+    spreads = np.where(filled, (values - known.mean()) / known.std(), 0)
+    points = spreads.clip(-_FURTHEST, _FURTHEST) / np.sqrt(2)
+    return _aspect(points[:, None], weight, filled, sample)
+
+
+def category(codes: np.ndarray, names: list[str], weight: float, sample: np.ndarray) -> Aspect:
+    """Put equal values together, and different ones about equally far apart."""
+    given = np.array([bool(name) for name in names], bool)
+    if given.sum() < 2:
+        return _nothing(given[codes])
+    if len(names) <= _CATEGORY_WIDTH:
+        corners = np.eye(len(names))
+    else:
+        corners = np.array([term_code(name, _CATEGORY_WIDTH) for name in names])
+        corners = corners / np.sqrt(_CATEGORY_WIDTH)
+    points = (corners * given[:, None] / np.sqrt(2)).astype(np.float32)[codes]
+    return _aspect(points, weight, given[codes], sample)
+
+
+def sketch(sketches: np.ndarray, width: int, weight: float, sample: np.ndarray) -> Aspect:
+    """Keep the `width` directions in which the cohort's sketches differ most.
+
+    Taking away the average removes what everyone says, such as the words of the question.
+    """
+    filled = sketches.any(axis=1)
+    known = sketches[sample[filled[sample]]].astype(float)
+    if len(known) == 0 or (known == known[0]).all():
+        return _nothing(filled)
+    centred = known - known.mean(axis=0)
+    directions = np.linalg.eigh(centred.T @ centred)[1][:, -min(width, len(known) - 1) :]
+    directions = np.rint(directions * 1024).astype(np.float32)  # whole, so products are exact
+    centre = (known.mean(axis=0) @ directions).astype(np.float32)
+    points = np.empty((len(sketches), directions.shape[1]), np.float32)
+    for start in range(0, len(sketches), _BLOCK):
+        block = sketches[start : start + _BLOCK].astype(np.float32)
+        points[start : start + _BLOCK] = block @ directions - centre
+    lengths = np.sqrt(2 * np.einsum("ij,ij->i", points, points, dtype=float))
+    points *= (filled / np.maximum(lengths, 1))[:, None].astype(np.float32)
+    return _aspect(points, weight, filled, sample)
+
+
+def number_values(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+    """Return each value's place among the sorted values, ignoring case and spacing, and those."""
+    plain = {value: plain_value(value) for value in set(values)}
+    names = sorted(set(plain.values()))
+    places = {name: place for place, name in enumerate(names)}
+    codes = {value: places[name] for value, name in plain.items()}
+    return np.fromiter(map(codes.__getitem__, values), np.int64, len(values)), names
+
+
+def plain_value(value: str) -> str:
+    return " ".join(value.casefold().split())
+
+
+def _aspect(points: np.ndarray, weight: float, filled: np.ndarray, sample: np.ndarray) -> Aspect:
+    given = float(filled[sample].mean())
+    return Aspect(points.astype(np.float32, copy=False), weight * given, filled, ~filled)
+
+
+def _nothing(filled: np.ndarray) -> Aspect:
+    return Aspect(np.zeros((len(filled), 0), np.float32), 0.0, filled, ~filled)

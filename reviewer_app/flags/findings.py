@@ -1,0 +1,194 @@
+"""The one ranked queue of decisions that deserve a second look, and the case for each."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from reviewer_app.flags import reasons, strength
+from reviewer_app.flags.consistency import score
+from reviewer_app.flags.evidence import (
+    Evidence,
+    duplicates_of,
+    gather,
+    gather_all,
+    replaced,
+    touched_by,
+)
+from reviewer_app.flags.pool import UNDECIDED, Pool
+from reviewer_app.flags.weighing import doubt, learning_sample
+from reviewer_app.records import Flag, FlagKind, Neighbour
+from reviewer_app.settings import FlagSettings
+
+DEFAULT_PERCENT = 5  # of decided applicants
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """The flags of one stage. Words are put together only for the rows that are asked for."""
+
+    pool: Pool
+    stage: str
+    settings: FlagSettings
+    rank: np.ndarray  # [N] from 1, the flagged first; 0 for the undecided
+    flagged: np.ndarray  # rows, in rank order
+    supported: int  # decisions with evidence against them, within the list's length or not
+    evidence: Evidence
+    direction: np.ndarray  # of each measure
+
+    @property
+    def decisions(self) -> np.ndarray:
+        return self.pool.decisions[self.stage]
+
+    def flag(self, row: int) -> Flag | None:
+        if not 0 < self.rank[row] <= len(self.flagged):
+            return None
+        pool, label = self.pool, int(self.decisions[row])
+        probability = pool.probability_at(self.stage)[row]
+        kinds, sentences = [], []
+        if _disagrees(self.decisions[row], probability):
+            kinds.append(FlagKind.DISAGREEMENT)
+            sentences.append(reasons.model_reason(label, float(probability)))
+        if _inconsistent(self.decisions[row], Evidence(*(part[row] for part in self.evidence))):
+            kinds.append(FlagKind.INCONSISTENCY)
+            close = [neighbour for neighbour in self.neighbours(row) if neighbour.close]
+            sentences.append(reasons.neighbours_reason(label, close))
+        outmatched = self.evidence.index[row, self.evidence.outmatched[row]]
+        if label == 1 or len(outmatched) == 0:
+            return Flag(tuple(kinds), " ".join(sentences))
+        other = int(outmatched[0])
+        fields = strength.compared_fields(pool.space, self.direction, row, other)
+        headings = [pool.columns.heading(field) for field in fields]
+        sentences.append(reasons.outmatch_reason(pool.ids[other], headings))
+        return Flag(tuple(kinds), " ".join(sentences), pool.ids[other])
+
+    def neighbours(self, row: int) -> tuple[Neighbour, ...]:
+        """Return the five nearest decided applicants, nearest first."""
+        return tuple(
+            Neighbour(
+                self.pool.ids[other], round(max(alike, 0), 4), int(self.decisions[other]), close
+            )
+            for other, alike, close in self._nearest_decided(row)
+        )
+
+    def contrary(self, row: int) -> int | None:
+        """Return the row of the nearest close neighbour who was decided the other way."""
+        if self.decisions[row] != UNDECIDED:
+            for other, _, close in self._nearest_decided(row):
+                if close and self.decisions[other] != self.decisions[row]:
+                    return other
+        return None
+
+    def duplicates(self, row: int) -> tuple[str, ...]:
+        """Return the IDs under which the same person has probably applied as well."""
+        return tuple(self.pool.ids[other] for other in self._duplicates[row] if other >= 0)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What an officer should know before trusting the list."""
+        decided = self.decisions[self.decisions != UNDECIDED]
+        if len(decided) == 0:
+            notes = ["Nobody has a yes or a no at this stage yet, so nothing can be flagged."]
+        elif decided.min() == decided.max():
+            notes = ["Every decision at this stage is the same, so consistency says nothing."]
+        else:
+            notes = self._chance_notes()
+        if self.supported > len(self.flagged):
+            notes.append(reasons.overflow_note(len(self.flagged), self.supported))
+        return notes + self._duplicate_notes()
+
+    def with_decision(self, row: int, label: int | None) -> "Findings":
+        """Return what `find_flags` would with one decision changed, searching only around it."""
+        decisions = self.decisions.copy()
+        decisions[row] = UNDECIDED if label is None else label
+        pool = replace(self.pool, decisions={**self.pool.decisions, self.stage: decisions})
+        sample = learning_sample(pool.space, decisions)
+        direction = strength.directions(pool.space, decisions, sample)
+        if (direction != self.direction).any():
+            return find_flags(pool, self.stage, self.settings)
+        rows = touched_by(pool, decisions, self.evidence, row)
+        evidence = replaced(self.evidence, rows, gather(pool, decisions, direction, rows))
+        return _ranked(pool, self.stage, self.settings, evidence, direction, sample)
+
+    def _nearest_decided(self, row: int) -> list[tuple[int, float, bool]]:
+        evidence, place = self.evidence, row
+        if self.decisions[row] == UNDECIDED:
+            evidence, place = gather(self.pool, self.decisions, self.direction, np.array([row])), 0
+        parts = (evidence.index[place], evidence.similarity[place], evidence.close[place])
+        found = zip(*(part.tolist() for part in parts), strict=True)
+        return [neighbour for neighbour in found if neighbour[0] >= 0]
+
+    @cached_property
+    def _duplicates(self) -> np.ndarray:
+        return duplicates_of(self.pool, np.arange(len(self.rank)))
+
+    def _chance_notes(self) -> list[str]:
+        notes = []
+        rows = learning_sample(self.pool.space, self.decisions)
+        probability = self.pool.probability_at(self.stage)[rows]
+        has_model = not np.isnan(probability).all()
+        if has_model and strength.association(probability, self.decisions[rows]) < 1.96:
+            notes.append(reasons.chance_note("the model predicts the decisions"))
+        close = np.where(self.evidence.close[rows], self.evidence.index[rows], -1)
+        _, interval, chance, _ = score(self.decisions, rows, close, self.pool.space.group)
+        if interval is None or chance is None:
+            notes.append("No decided applicant has a close match, so none can be compared.")
+        elif interval[0] <= chance:
+            notes.append(reasons.chance_note("similar applicants predict each other's decisions"))
+        return notes
+
+    def _duplicate_notes(self) -> list[str]:
+        rows, places = np.nonzero(self._duplicates >= 0)
+        others = self._duplicates[rows, places]
+        conflict = (self.decisions[rows] == 1) & (self.decisions[others] == 0)
+        pairs = zip(rows[conflict], others[conflict], strict=True)
+        conflicting = sorted((self.pool.ids[yes], self.pool.ids[no]) for yes, no in pairs)
+        return (
+            [reasons.duplicates_note(len(np.union1d(rows, others)), conflicting)]
+            if len(rows)
+            else []
+        )
+
+
+def find_flags(pool: Pool, stage: str, settings: FlagSettings) -> Findings:
+    """Rank every decision at a stage, and flag those at the top that have evidence against them."""
+    decisions = pool.decisions[stage]
+    sample = learning_sample(pool.space, decisions)
+    direction = strength.directions(pool.space, decisions, sample)
+    return _ranked(pool, stage, settings, gather_all(pool, decisions, direction), direction, sample)
+
+
+def _ranked(
+    pool: Pool,
+    stage: str,
+    settings: FlagSettings,
+    evidence: Evidence,
+    direction: np.ndarray,
+    sample: np.ndarray,
+) -> Findings:
+    decisions, probability = pool.decisions[stage], pool.probability_at(stage)
+    rows = np.flatnonzero(decisions != UNDECIDED)
+    against = doubt(decisions, probability, evidence, sample)[rows]
+    stated = _disagrees(decisions, probability) | _inconsistent(decisions, evidence)
+    supported = stated[rows] & (against > 0)
+    # One integer sorts by support, then by doubt, then in tie order.
+    steps = np.rint((against.clip(-100, 100) + 1000 * supported) * 1e6).astype(np.int64)
+    in_order = pool.space.order[np.sort(-steps << 28 | pool.space.place[rows]) & (1 << 28) - 1]
+    rank = np.zeros(len(decisions), np.int32)
+    rank[in_order] = np.arange(1, len(rows) + 1)
+    length = settings.list_length
+    if length is None:
+        length = len(rows) * DEFAULT_PERCENT // 100
+    count = int(supported.sum())
+    flagged = in_order[: max(0, min(length, count))]
+    return Findings(pool, stage, settings, rank, flagged, count, evidence, direction)
+
+
+def _disagrees(decisions: np.ndarray, probability: np.ndarray) -> np.ndarray:
+    return np.where(decisions == 1, probability < 0.5, probability >= 0.5)
+
+
+def _inconsistent(decisions: np.ndarray, evidence: Evidence) -> np.ndarray:
+    """Most close neighbours went the other way, or a refusal outmatches a close yes."""
+    refused = (evidence.close_yes > evidence.close_no) | (evidence.edge > 0)
+    return np.where(decisions == 1, evidence.close_no > evidence.close_yes, refused)

@@ -1,0 +1,61 @@
+"""The words on a flag. They state what can be checked, and leave the decision to a person."""
+
+from collections.abc import Sequence
+
+from reviewer_app.records import Neighbour
+
+_ANSWERS = ("no", "yes")
+
+
+def model_reason(label: int, probability: float) -> str:
+    percent = min(max(round(probability * 100), 1), 99)
+    return (
+        f"The decision was {_ANSWERS[label]}, but going by past decisions the model puts "
+        f"the chance of a yes at {percent}%."
+    )
+
+
+def neighbours_reason(label: int, close: Sequence[Neighbour]) -> str:
+    """Say how the close neighbours were decided; at least one of them went the other way."""
+    contrary = [neighbour for neighbour in close if neighbour.label != label]
+    other, nearest = _ANSWERS[1 - label], contrary[0]
+    named = f"{nearest.id} ({nearest.similarity:.0%} alike)"
+    if len(close) == 1:
+        return f"The only closely similar applicant, {named}, got a {other}."
+    if len(contrary) == 1:
+        return f"Of the {len(close)} most similar applicants, {named} got a {other}."
+    if len(contrary) < len(close):
+        count = f"{len(contrary)} of the {len(close)}"
+    else:
+        count = "Both of the" if len(close) == 2 else f"All {len(close)} of the"
+    return f"{count} most similar applicants got a {other}; the closest of them is {named}."
+
+
+def outmatch_reason(other_id: str, headings: Sequence[str]) -> str:
+    *first, last = headings
+    listed = f"{', '.join(first)} and {last}" if first else last
+    return f"This applicant is at least as strong as {other_id}, who got a yes, on {listed}."
+
+
+def chance_note(evidence: str) -> str:
+    return (
+        f"In this cohort {evidence} no better than chance, "
+        "so treat a flag that rests on that alone as weak."
+    )
+
+
+def overflow_note(flagged: int, supported: int) -> str:
+    decisions = "1 decision has" if supported == 1 else f"{supported:,} decisions have"
+    return (
+        f"{decisions} some evidence the other way, and the list holds {flagged:,}. "
+        "Set a longer list to see more."
+    )
+
+
+def duplicates_note(records: int, conflicting: Sequence[tuple[str, str]]) -> str:
+    note = f"{records:,} records look like duplicates of another; they do not count as evidence."
+    if conflicting:
+        pairs = "; ".join(f"{first} and {second}" for first, second in conflicting[:5])
+        more = f"; and {len(conflicting) - 5:,} more" if len(conflicting) > 5 else ""
+        note += f" These were decided differently: {pairs}{more}."
+    return note

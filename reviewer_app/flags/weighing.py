@@ -1,0 +1,69 @@
+"""One degree of doubt for each decision, from the model and the neighbours together.
+
+A small logistic regression learns how well each kind of evidence predicts this cohort's decisions.
+Evidence that predicts nothing gets no weight, and none may count backwards.
+"""
+
+import numpy as np
+
+from reviewer_app.flags.evidence import Evidence
+from reviewer_app.flags.neighbours import KEPT, K
+from reviewer_app.flags.pool import UNDECIDED
+from reviewer_app.flags.similarity import Space
+
+_SAMPLE = 10_000  # decisions from which the weights are learnt
+# What a cohort too small to say otherwise is given: a constant, the close neighbours, the wider
+# circle, outmatched neighbours and the model.
+_PRIOR = np.array([0.0, 2.0, 1.0, 1.0, 1.0])
+_PRIOR_STRENGTH = 0.5
+
+
+def learning_sample(space: Space, decisions: np.ndarray) -> np.ndarray:
+    """Return decided rows, picked and ordered by ID alone."""
+    return space.order[decisions[space.order] != UNDECIDED][:_SAMPLE]
+
+
+def doubt(
+    decisions: np.ndarray, probability: np.ndarray, evidence: Evidence, sample: np.ndarray
+) -> np.ndarray:
+    """Return [N] the log-odds that a file like this one is decided the other way."""
+    rate = (decisions[sample].sum() + 1) / (len(sample) + 2)
+    clipped = probability.clip(1e-6, 1 - 1e-6)
+    signals = [
+        np.ones(len(decisions)),
+        (evidence.close_yes * (1 - rate) - evidence.close_no * rate) / K,
+        (evidence.wider_yes * (1 - rate) - evidence.wider_no * rate) / KEPT,
+        evidence.edge / K,
+        np.log(clipped / (1 - clipped)),
+    ]
+    assessed = ~np.isnan(probability)
+    log_odds = _predict(signals, decisions, sample[assessed[sample]])
+    if (~assessed & (decisions != UNDECIDED)).any():
+        log_odds = np.where(assessed, log_odds, _predict(signals[:-1], decisions, sample))
+    return np.where(decisions == 1, -log_odds, log_odds)
+
+
+def _predict(signals: list[np.ndarray], decisions: np.ndarray, sample: np.ndarray) -> np.ndarray:
+    known = np.array([signal[sample] for signal in signals])  # [signals, sample]
+    kept = np.arange(len(signals))
+    while True:
+        weights = _fit(known[kept], decisions[sample], _PRIOR[kept])
+        if (weights[1:] >= 0).all():
+            # Summed signal by signal, so that equal evidence gives exactly equal doubt.
+            terms = (weight * signals[place] for place, weight in zip(kept, weights, strict=True))
+            return sum(terms, np.zeros(len(decisions)))
+        kept = np.delete(kept, 1 + weights[1:].argmin())
+
+
+def _fit(signals: np.ndarray, labels: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """Fit by Newton's method, which from zero weights approaches the answer from below."""
+    weights = np.zeros(len(prior))
+    for _ in range(50):
+        chance = 0.5 + 0.5 * np.tanh(weights @ signals / 2)
+        slope = signals @ (labels - chance) + _PRIOR_STRENGTH * (prior - weights)
+        curve = signals * (chance * (1 - chance)) @ signals.T + _PRIOR_STRENGTH * np.eye(len(prior))
+        step = np.linalg.solve(curve, slope)
+        weights += step
+        if np.abs(step).max() < 1e-4:
+            break
+    return weights

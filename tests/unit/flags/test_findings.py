@@ -1,0 +1,188 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.flags.findings import find_flags
+from reviewer_app.records import Applicant, FlagKind
+from reviewer_app.settings import FlagSettings, Weights
+from tests.unit.flags.cohorts import (
+    FULL,
+    SCORES,
+    WITHIN,
+    by_id,
+    changed,
+    essay,
+    findings_of,
+    full_cohort,
+    pool_of,
+    scored,
+)
+
+
+def with_reversals(size=400):
+    """Return a cohort, its decisions with six clear ones reversed, those rows, and a good model."""
+    applicants, decisions = full_cohort(size)
+    scores = np.array([float(applicant.fields["Score"]) for applicant in applicants])
+    planted = np.flatnonzero(abs(scores - 65) > 18)[:6]
+    decisions[planted] ^= 1
+    return applicants, decisions, set(planted), 1 / (1 + np.exp((65 - scores) / 4))
+
+
+def test_reversed_decisions_come_first_with_both_reasons():
+    applicants, decisions, planted, probability = with_reversals()
+    findings = findings_of(applicants, decisions, probability=probability)
+    assert set(findings.flagged[:6]) == planted
+    assert sorted(findings.rank) == list(range(1, 401))
+    row = findings.flagged[0]
+    flag, contrary = findings.flag(row), findings.contrary(row)
+    assert flag.kinds == (FlagKind.DISAGREEMENT, FlagKind.INCONSISTENCY)
+    assert "the chance of a yes" in flag.reason
+    assert applicants[contrary].id in flag.reason
+    assert decisions[contrary] != decisions[row]
+
+
+def test_neighbours_alone_find_reversed_decisions():
+    applicants, decisions, planted, _ = with_reversals()
+    findings = findings_of(applicants, decisions)
+    assert len(set(findings.flagged[:8]) & planted) >= 5
+    assert all(findings.flag(row).kinds == (FlagKind.INCONSISTENCY,) for row in findings.flagged)
+
+
+def test_a_model_that_predicts_nothing_is_named_and_does_not_spoil_the_ranking():
+    applicants, decisions, planted, _ = with_reversals()
+    noise = np.random.default_rng(1).random(400)
+    findings = findings_of(applicants, decisions, probability=noise)
+    assert len(set(findings.flagged[:8]) & planted) >= 5
+    assert any("model predicts the decisions no better than chance" in n for n in findings.notes)
+
+
+def test_shuffled_decisions_are_said_to_be_no_better_than_chance():
+    applicants, decisions = full_cohort(400)
+    assert not any("chance" in note for note in findings_of(applicants, decisions).notes)
+    shuffled = np.random.default_rng(0).permutation(decisions)
+    assert any("no better than chance" in note for note in findings_of(applicants, shuffled).notes)
+
+
+def test_the_model_has_no_say_at_another_stage():
+    applicants, decisions, _, probability = with_reversals(100)
+    pool = replace(pool_of(applicants, decisions, probability=probability), model_stage="shortlist")
+    alone = findings_of(applicants, decisions)
+    assert by_id(find_flags(pool, "offer", FlagSettings())) == by_id(alone)
+
+
+def test_the_list_holds_five_percent_of_the_decided_unless_the_office_says_otherwise():
+    applicants, decisions = full_cohort(300)
+    decisions[::5] ^= 1
+    decisions[:41] = -1
+    findings = findings_of(applicants, decisions)
+    assert len(findings.flagged) == 259 * 5 // 100
+    assert [findings.rank[row] for row in findings.flagged] == list(range(1, 13))
+    assert sum(findings.flag(row) is not None for row in range(300)) == 12
+    assert any("longer list" in note for note in findings.notes)
+    assert (findings.rank[:41] == 0).all()
+    assert len(findings_of(applicants, decisions, length=30).flagged) == 30
+    assert len(findings_of(applicants, decisions, length=0).flagged) == 0
+
+
+def test_the_list_is_not_padded_with_decisions_that_have_nothing_against_them():
+    scores = [*range(30), *range(100, 130)]
+    findings = findings_of(scored(*scores), [score > 50 for score in scores], SCORES, length=20)
+    assert len(findings.flagged) == 0
+    assert findings.notes == []
+
+
+def test_distant_neighbours_raise_no_flag():
+    findings = findings_of(scored(*range(40), 400), [0] * 20 + [1] * 20 + [0], SCORES, length=41)
+    assert [(n.label, n.close) for n in findings.neighbours(40)] == [(1, False)] * 5
+    assert findings.flag(40) is None
+    assert findings.contrary(40) is None
+
+
+@pytest.mark.parametrize("sign", [1, -1], ids=["a score", "a class rank"])
+def test_a_refusal_that_outmatches_a_close_offer_is_called_out(sign):
+    decisions = [0] * 30 + [1] * 30
+    decisions[50], decisions[10] = 0, 1
+    findings = findings_of(scored(*(sign * n for n in range(60))), decisions, SCORES)
+    assert findings.flag(50).outmatches == "A0049"
+    assert "at least as strong as A0049, who got a yes, on Score." in findings.flag(50).reason
+    assert findings.flag(10).outmatches is None
+
+
+@pytest.mark.parametrize("test_score", ["69", ""])
+def test_one_weaker_or_missing_measure_is_not_outmatching(test_score):
+    columns = ColumnMap(id="ID", numbers=("Score", "Test"))
+    applicants = scored(*range(60), Test=[10] * 30 + [70] * 20 + [test_score] + [70] * 9)
+    decisions = [0] * 30 + [1] * 20 + [0] + [1] * 9
+    findings = findings_of(applicants, decisions, columns, [0.1] * 30 + [0.9] * 30)
+    assert findings.flag(50).outmatches is None
+
+
+def test_a_duplicate_is_reported_and_is_no_evidence():
+    applicants, decisions = full_cohort(100)
+    original = applicants[0]
+    again = changed(original, "again", Essay=original.fields["Essay"] + " Thank you.")
+    twin = changed(original, "twin", Essay=essay(random.Random(5), 0))
+    findings = findings_of([*applicants, again, twin], [*decisions, 1 - decisions[0], -1])
+    assert findings.duplicates(0) == ("again",)
+    assert findings.duplicates(100) == ("A0000",)
+    assert findings.duplicates(101) == ()
+    assert (findings.neighbours(0)[0].id, findings.neighbours(0)[0].close) == ("again", False)
+    assert findings.contrary(0) != 100
+    assert "2 records look like duplicates" in findings.notes[-1]
+    assert "A0000 and again" in findings.notes[-1]
+
+
+def test_without_essays_only_an_unlikely_match_is_a_duplicate():
+    rng = np.random.default_rng(0)
+    others = {name: [*(own := rng.integers(0, 90, 200)), own[0]] for name in ("B", "C", "D")}
+    applicants = scored(*range(200), 0, **others)
+    columns = ColumnMap(id="ID", numbers=("Score", "B", "C", "D"))
+    assert findings_of(applicants, None, columns).duplicates(0) == ("A0200",)
+    assert findings_of(applicants, None, SCORES).duplicates(0) == ()
+
+
+@pytest.mark.parametrize("columns", [FULL, WITHIN])
+def test_nothing_depends_on_the_order_of_the_rows(columns):
+    applicants, decisions, _, probability = with_reversals(200)
+    applicants = [changed(one, Score=one.fields["Score"][0]) for one in applicants]  # many ties
+    decisions[::7] = -1
+    order = np.random.default_rng(0).permutation(200)
+    mixed = [applicants[row] for row in order]
+    assert by_id(findings_of(applicants, decisions, columns, probability)) == by_id(
+        findings_of(mixed, decisions[order], columns, probability[order])
+    )
+
+
+@pytest.mark.parametrize("columns", [FULL, WITHIN])
+@pytest.mark.parametrize("undecided", [0.0, 0.85, 1.0])
+def test_one_new_decision_gives_what_starting_again_would(columns, undecided):
+    applicants, decisions, _, probability = with_reversals(120)
+    rng = np.random.default_rng(0)
+    decisions[rng.random(120) < undecided] = -1
+    probability[::9] = np.nan
+    first = findings = findings_of(applicants, decisions, columns, probability, length=10)
+    before = by_id(first)
+    for row in rng.integers(0, 120, 12):
+        findings = findings.with_decision(row, (0, 1, 1, None)[rng.integers(4)])
+        assert by_id(findings) == by_id(find_flags(findings.pool, "offer", findings.settings))
+    assert by_id(first) == before != by_id(findings)
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 7])
+@pytest.mark.parametrize("columns", [FULL, SCORES, ColumnMap(id="ID")])
+@pytest.mark.parametrize("label", [-1, 1])
+def test_small_blank_and_undecided_cohorts_flag_nobody_and_say_why(size, columns, label):
+    for applicants in (full_cohort(size)[0], [Applicant(str(row)) for row in range(size)]):
+        findings = findings_of(applicants, [label] * size, columns, length=5)
+        cases, notes = by_id(findings)
+        assert [flag for _, flag, *_ in cases.values()] == [None] * size
+        assert notes
+
+
+def test_with_every_weight_at_nought_nobody_is_compared():
+    findings = findings_of(*full_cohort(20), weights=Weights(0, 0, 0))
+    assert findings.neighbours(0) == ()
+    assert "No decided applicant has a close match" in findings.notes[0]
