@@ -1,0 +1,1 @@
+"""Rates, with their intervals, for the office, its readers and groups of applicants."""

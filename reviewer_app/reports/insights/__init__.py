@@ -1,0 +1,1 @@
+"""Statistics as charts, each with a sentence that says what it shows."""

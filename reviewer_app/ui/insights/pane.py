@@ -1,0 +1,211 @@
+"""The Insights pane. Statistics and charts are made off the event loop, and only when in view."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QTabBar, QWidget
+
+from reviewer_app.errors import Cancelled
+from reviewer_app.flags.pool import Pool
+from reviewer_app.progress import Progress
+from reviewer_app.records import Decision
+from reviewer_app.reports.chart_kinds import DARK, LIGHT, Chart, Palette
+from reviewer_app.reports.insights.insight import Insight, Section
+from reviewer_app.reports.insights.sections import Evidence, sections
+from reviewer_app.ui.insights.chart_view import ChartView
+from reviewer_app.ui.tasks import Job, Tasks
+from reviewer_app.ui.theme import theme
+from reviewer_app.ui.widgets import STRETCH, card, column, label, literal
+
+if TYPE_CHECKING:
+    from reviewer_app.reports.charts import Target
+
+HINT = "Click a bar or a cell to open its applicants, or reach it with Tab and the arrow keys."
+TWO_COLUMNS_FROM = 1000
+
+Order = tuple[Chart, Palette, int, float]  # what to draw, its colours, its width and its scale
+Drawn = tuple[QImage, "list[Target]"]
+
+
+class InsightsPane(QWidget):
+    chosen = Signal(str, list)  # a title, and the IDs of the applicants under it
+
+    def __init__(self, tasks: Tasks, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.views: list[ChartView] = []
+        self._tasks = tasks
+        self._wanted: Evidence | None = None
+        self._shown: Evidence | None = None
+        self._sections: Sequence[Section] = ()
+        self._cards: list[QFrame] = []
+        self._job: Job | None = None
+
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName("Insights")
+        self.tabs.setExpanding(False)
+        self.tabs.currentChanged.connect(self._show_section)
+        self.message = label("", "muted")
+        self._grid = QGridLayout()
+        self._grid.setSpacing(10)
+        page = QWidget()
+        page.setLayout(column(self.message, self._grid, STRETCH))
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setWidget(page)
+        self._pointed = label(HINT, "muted")
+        self.setLayout(column(self.tabs, self._scroll, self._pointed, margin=10, spacing=8))
+
+        # Waits out a drag of the window's edge, and lets new cards take their width.
+        self._soon = QTimer(self, singleShot=True, interval=40)
+        self._soon.timeout.connect(self._catch_up)
+        theme().changed.connect(self._soon.start)
+        self.show_message("Insights appear once applicants have been opened and compared.")
+
+    @property
+    def ready(self) -> bool:
+        """Whether what is on screen is up to date."""
+        return self._wanted is self._shown and not self._stale_views()
+
+    def show_pool(
+        self,
+        pool: Pool,
+        stage: str,
+        flagged_rows: Sequence[int] | np.ndarray,
+        reader_decisions: Sequence[Decision],
+    ) -> None:
+        self._wanted = Evidence(pool, stage, flagged_rows, reader_decisions)
+        if self._shown is None:
+            self.message.setText("Working out the figures…")
+        self._soon.start()
+
+    def show_message(self, text: str) -> None:
+        """Take every figure off the screen at once, and say why."""
+        self._wanted = None
+        self._show_sections(None, ())
+        self.message.setText(text)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._soon.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _catch_up(self) -> None:
+        """Start the next piece of work, one at a time, until the screen is up to date."""
+        if self._job is not None or not self.isVisible():
+            return
+        wanted = self._wanted
+        if wanted is not None and wanted is not self._shown:
+            work, done = partial(sections, wanted), partial(self._computed, wanted)
+            self._job = self._tasks.start("", work, done, self._failed, self)
+        elif views := self._stale_views():
+            orders = [self._order(view) for view in views]
+            draw, drawn = partial(_draw, orders), partial(self._drawn, views, orders)
+            self._job = self._tasks.start("", draw, drawn, self._failed, self)
+
+    def _computed(self, evidence: Evidence, found: Sequence[Section]) -> None:
+        self._job = None
+        if evidence is self._wanted:
+            self._show_sections(evidence, found)
+        self._soon.start()
+
+    def _drawn(self, views: list[ChartView], orders: list[Order], pictures: list[Drawn]) -> None:
+        self._job = None
+        for view, order, picture in zip(views, orders, pictures, strict=True):
+            if view in self.views:
+                view.drawn_for = order[1:]
+                view.show_picture(*picture)
+        self._catch_up()
+
+    def _failed(self, error: Exception) -> None:
+        self._job = None
+        if not isinstance(error, Cancelled):
+            self.show_message("The figures could not be worked out.")
+            self._tasks.failed.emit(error)
+        self._soon.start()
+
+    def _order(self, view: ChartView) -> Order:
+        colours = theme().colours
+        palette = replace(DARK if colours.dark else LIGHT, paper=colours.paper)
+        return view.chart, palette, view.width(), view.devicePixelRatioF()
+
+    def _stale_views(self) -> list[ChartView]:
+        return [view for view in self.views if view.drawn_for != self._order(view)[1:]]
+
+    def _show_sections(self, evidence: Evidence | None, found: Sequence[Section]) -> None:
+        self._shown, self._sections = evidence, found
+        if self.tabs.count() != len(found):
+            self.tabs.blockSignals(True)
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for section in found:
+                self.tabs.addTab(literal(section.title))
+            self.tabs.blockSignals(False)
+        self.message.setVisible(not found)
+        self._pointed.setVisible(bool(found))
+        self._show_section()
+
+    def _show_section(self) -> None:
+        for old in self._cards:
+            self._grid.removeWidget(old)
+            old.setParent(None)
+            old.deleteLater()
+        self.views = []
+        insights = self._sections[self.tabs.currentIndex()].insights if self._sections else ()
+        self._cards = [self._card(insight) for insight in insights]
+        self._arrange()
+        for first, second in zip([self.tabs, *self.views], self.views, strict=False):
+            QWidget.setTabOrder(first, second)
+        self._point("")
+        self._soon.start()
+
+    def _card(self, insight: Insight) -> QFrame:
+        parts: list[QWidget] = [label(insight.title, "heading")]
+        if insight.chart is not None:
+            view = ChartView(insight.chart, insight.title)
+            view.opened.connect(self._open)
+            view.pointed.connect(self._point)
+            view.resized.connect(self._soon.start)
+            self.views.append(view)
+            parts.append(view)
+        parts.append(label(insight.finding))
+        if insight.method:
+            parts.append(label(insight.method, "muted"))
+        return card(*parts, STRETCH, margin=14, spacing=8)
+
+    def _arrange(self) -> None:
+        across = 2 if self.width() >= TWO_COLUMNS_FROM else 1
+        for place, each in enumerate(self._cards):
+            self._grid.removeWidget(each)
+            self._grid.addWidget(each, *divmod(place, across))
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnStretch(1, across - 1)
+
+    def _point(self, words: str) -> None:
+        self._pointed.setText(words or HINT)
+
+    def _open(self, place: int) -> None:
+        view = self.sender()
+        assert isinstance(view, ChartView) and self._shown is not None
+        selection, ids = view.targets[place].selection, self._shown.pool.ids
+        self.chosen.emit(selection.title, [ids[row] for row in selection.rows.tolist()])
+
+
+def _draw(orders: list[Order], progress: Progress) -> list[Drawn]:
+    # Loading matplotlib takes half a second, so it happens here, off the event loop.
+    from reviewer_app.reports.charts import render
+
+    drawn = []
+    for done, (chart, palette, width, scale) in enumerate(orders):
+        progress("Drawing charts", done, len(orders))
+        picture = render(chart, palette, width, scale)
+        image = QImage.fromData(picture.png)
+        image.setDevicePixelRatio(scale)
+        drawn.append((image, picture.targets))
+    return drawn

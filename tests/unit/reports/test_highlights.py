@@ -1,0 +1,52 @@
+import pytest
+
+from reviewer_app.records import Assessment, Explanation, Passage, PassageWeight
+from reviewer_app.reports.highlights import shades, strongest_points
+from reviewer_app.reports.wording import assessment_words, chance_words
+from tests.made_up_cycle import COLUMNS, case
+
+
+def shaded(view, values, read=True):
+    weights = tuple(
+        PassageWeight(Passage("Essay", place, place + 1), abs(value), value, read)
+        for place, value in enumerate(values)
+    )
+    found = shades(Explanation(weights, (), {}), view)
+    return {passage.start: (level, sign) for passage, level, sign in found}
+
+
+def test_the_most_attended_three_in_ten_are_shaded_by_rank():
+    values = [0.05, 0.3, 0.05, 0.2, 0.05, 0.15, 0.08, 0.04, 0.04, 0.04]
+    assert shaded("attention", values) == {1: (3, 0), 3: (2, 0), 5: (1, 0)}
+
+
+def test_effects_are_shaded_by_size_with_their_sign():
+    values = [0.01, -0.9, 0.5, 0.02, 0.1, 0, 0, 0, 0, 0]
+    assert shaded("effect", values) == {1: (3, -1), 2: (2, 1), 4: (1, 1)}
+
+
+def test_nothing_is_shaded_when_nothing_stands_out():
+    assert shaded("attention", [0.25] * 4) == {}
+    assert shaded("effect", [0.0, 0.001]) == {}
+    assert shaded("effect", [1.0, 0.5], read=False) == {}
+    assert shaded("attention", []) == shaded("off", [1.0]) == {}
+
+
+def test_points_mix_passages_grades_and_numbers():
+    helps, hurts = strongest_points(case(), COLUMNS, 2)
+    assert [point.text for point in helps] == ["UAS: 87.5", "我学会了耐心。"]
+    assert [(point.text, point.effect) for point in hurts][1] == ("History: C", -0.45)
+    assert strongest_points(case(explanation=None), COLUMNS, 2) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("probability", "words"),
+    [(0.93, "Likely yes"), (0.5, "Borderline yes"), (0.3, "Leans no"), (None, "No assessment")],
+)
+def test_an_assessment_is_put_in_words(probability, words):
+    assert assessment_words(Assessment(probability)) == words
+
+
+def test_a_chance_is_never_rounded_to_a_certainty():
+    assert chance_words(0.9999).startswith("Over 99%")
+    assert chance_words(0.0001).startswith("Under 1%")
