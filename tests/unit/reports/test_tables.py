@@ -26,12 +26,12 @@ def cells(path, name="Cases"):
     if path.suffix == ".csv":
         with path.open(encoding="utf-8-sig", newline="") as file:
             return list(csv.reader(file))
-    book = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    return book.get_sheet_by_name(name).to_python()
+    book = CalamineWorkbook.from_path(path)
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python()
 
 
 def sheet_names(path):
-    return CalamineWorkbook.from_path(path, load_merged_cells=False).sheet_names
+    return CalamineWorkbook.from_path(path).sheet_names
 
 
 def records(path, name="Cases"):
