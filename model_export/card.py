@@ -1,0 +1,83 @@
+"""Fills in the model card from held-out scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+import numpy as np
+
+from model_export.examples import Examples
+from model_export.metrics import auc, calibration_of, results_of
+from reviewer_app.model.card import Card, GroupResults, Results
+
+_SMALLEST_GROUP = 30
+_FEWEST_OF_A_KIND = 5
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Scores from members that never saw these examples' decisions."""
+
+    rows: np.ndarray
+    chances: np.ndarray
+    paths: dict[str, np.ndarray]  # the log-odds of each part of the model
+
+
+def write_card(
+    examples: Examples, held_out: HeldOut, device: str, seed: int, notes: Sequence[str]
+) -> Card:
+    labels = examples.labels[held_out.rows]
+    results = results_of(labels, held_out.chances)
+    strength, verdict = _verdict(results)
+    return Card(
+        trained_on=date.today().isoformat(),
+        applicants=len(examples.labels),
+        yes_rate=float(examples.labels.mean()),
+        inputs=examples.columns.inputs,
+        device=device,
+        seed=seed,
+        strength=strength,
+        verdict=verdict,
+        results=results,
+        calibration=calibration_of(labels, held_out.chances),
+        groups=_groups(examples, held_out),
+        path_auc={name: round(auc(labels, scores), 4) for name, scores in held_out.paths.items()},
+        notes=(*examples.notes, *notes),
+    )
+
+
+def _verdict(results: Results) -> tuple[Literal["weak", "fair", "good"], str]:
+    area = results.auc
+    record = (
+        "Shown one applicant who got a yes and one who got a no, both new to it, it picks the yes "
+        f"{area.value:.0%} of the time; a coin would manage 50%."
+    )
+    if area.value < 0.65 or area.low < 0.55:
+        return "weak", (
+            f"This model is little better than chance. {record} Do not rely on its disagreements."
+        )
+    if area.value < 0.8 or area.low < 0.7:
+        return "fair", (
+            f"This model follows past decisions loosely. {record} Only its most confident "
+            "disagreements are worth a second look."
+        )
+    return "good", (
+        f"This model follows past decisions well. {record} Its confident disagreements are worth "
+        "a second look."
+    )
+
+
+def _groups(examples: Examples, held_out: HeldOut) -> tuple[GroupResults, ...]:
+    found = []
+    for field in examples.columns.groups:
+        values = np.array([examples.applicants[row].fields.get(field, "") for row in held_out.rows])
+        for group, count in zip(*np.unique(values, return_counts=True), strict=True):
+            if not group or count < _SMALLEST_GROUP:
+                continue
+            labels = examples.labels[held_out.rows][values == group]
+            chances = held_out.chances[values == group]
+            if _FEWEST_OF_A_KIND <= labels.sum() <= count - _FEWEST_OF_A_KIND:
+                rates = float(labels.mean()), float((chances >= 0.5).mean())
+                found.append(GroupResults(field, str(group), *rates, results_of(labels, chances)))
+    return tuple(found)

@@ -1,0 +1,126 @@
+"""Learns how to turn applicants into arrays, and does so. No decision is looked at here."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import msgspec
+import numpy as np
+from scipy.special import ndtri
+from tokenizers import Tokenizer
+
+from model_export.vocabulary import FEWEST_USERS, english_table, learn_terms, learn_tokenizer
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.model import familiarity
+from reviewer_app.model.bundle import Layout, Norms, Scale
+from reviewer_app.model.facts import Facts, label_of, measure_table, measures_of, prepare_facts
+from reviewer_app.model.member import all_measures
+from reviewer_app.model.style import shape_of
+from reviewer_app.model.texts import TERMS_A_TOKEN, Texts, cells_of, hash_texts
+from reviewer_app.model.vocabulary import Vocabulary
+from reviewer_app.records import Applicant
+from reviewer_app.text.ragged import Ragged
+
+_TOKENS = 8000
+_QUANTILES = np.linspace(0.005, 0.995, 34)
+_MOST_PAIRED_FIELDS = 6
+
+
+@dataclass(frozen=True)
+class Prepared:
+    columns: ColumnMap
+    layout: Layout
+    vocabulary: Vocabulary
+    texts: Texts  # each applicant's text fields in turn
+    facts: Facts
+    measures: np.ndarray  # [applicants, facts and then shapes], scaled
+
+    def texts_of(self, rows: np.ndarray) -> np.ndarray:
+        """Return [rows, text fields] of places in `texts`."""
+        count = len(self.layout.text_fields)
+        return rows[:, None] * count + np.arange(count)
+
+
+def prepare(applicants: Sequence[Applicant], columns: ColumnMap) -> Prepared:
+    """Prepare for the presets that read everything."""
+    layout = Layout((*columns.entries, *columns.essays))
+    vocabulary = bare_vocabulary(learn_tokenizer(writings(applicants, layout), _TOKENS))
+    texts, hashes = hash_texts(cells_of(applicants, layout), columns, layout, vocabulary)
+    sizes = texts.passages.holding(texts.tokens.lengths).sums().reshape(len(applicants), -1)
+    term_hashes, rarity = learn_terms(Ragged(hashes.ravel(), sizes.sum(1) * TERMS_A_TOKEN))
+    vocabulary = replace(vocabulary, term_hashes=term_hashes, rarity=rarity)
+    texts = replace(texts, terms=texts.tokens.holding(vocabulary.term_of_hash.take(hashes)))
+
+    rows = [applicant.fields for applicant in applicants]
+    measures = [measures_of(row, columns) for row in rows]
+    users = Counter(name for row in measures for name in row)
+    names = sorted(name for name, count in users.items() if count >= FEWEST_USERS)
+    shapes = shape_of(texts).reshape(len(applicants), -1)
+    slots = _slots(columns)
+    labels = Counter(label_of(row, slot) for row in rows for slot in slots)
+    layout = msgspec.structs.replace(
+        layout,
+        field_weights=_field_weights(sizes.mean(0), len(columns.entries)),
+        facts=dict(zip(names, map(_scale, measure_table(measures, names).T), strict=True)),
+        shapes=tuple(map(_scale, shapes.T)),
+        slots=slots,
+        labels=tuple(label for label, count in labels.most_common() if count >= FEWEST_USERS),
+    )
+    facts = prepare_facts(rows, columns, layout)
+    return Prepared(columns, layout, vocabulary, texts, facts, all_measures(facts, shapes, layout))
+
+
+def writings(applicants: Sequence[Applicant], layout: Layout) -> list[str]:
+    return [" ".join(each.fields.get(f, "") for f in layout.text_fields) for each in applicants]
+
+
+def bare_vocabulary(tokenizer: Tokenizer) -> Vocabulary:
+    """Return a vocabulary with no terms."""
+    return Vocabulary(tokenizer, np.zeros(0, np.uint32), np.zeros(1, np.float32), *english_table())
+
+
+def learn_norms(applicants: Sequence[Applicant], columns: ColumnMap, tokenizer: Tokenizer) -> Norms:
+    numbers = {field: familiarity.numbers_in(applicants, field) for field in columns.numbers}
+    grades = {
+        field: Counter(
+            grade
+            for each in applicants
+            for grade in set(familiarity.grades_in(each, field, columns))
+        )
+        for field in columns.grades
+    }
+    return Norms(
+        filled={field: familiarity.filled_share(applicants, field) for field in columns.inputs},
+        ranges={
+            field: (float(np.quantile(values, 0.01)), float(np.quantile(values, 0.99)))
+            for field, values in numbers.items()
+            if len(values) >= FEWEST_USERS
+        },
+        grades={
+            field: tuple(sorted(grade for grade, count in users.items() if count >= FEWEST_USERS))
+            for field, users in grades.items()
+        },
+        tokens_a_character=familiarity.tokens_a_character(applicants, columns, tokenizer),
+    )
+
+
+def _slots(columns: ColumnMap) -> tuple[tuple[str, ...], ...]:
+    pairs = combinations(columns.categories[:_MOST_PAIRED_FIELDS], 2)
+    return (*combinations(columns.categories, 1), *pairs)
+
+
+def _field_weights(sizes: np.ndarray, lists: int) -> tuple[float, ...]:
+    """Each list counts alone; the essays share one unit of weight by their usual lengths."""
+    essays = sizes[lists:]
+    return (*[1.0] * lists, *np.sqrt(essays / max(essays.sum(), 1)).tolist())
+
+
+def _scale(column: np.ndarray) -> Scale:
+    known = np.sort(column[np.isfinite(column)])
+    if len(known) < FEWEST_USERS:
+        return Scale((0.0,), (0.0,))
+    values = np.unique(np.quantile(known, _QUANTILES, method="nearest"))
+    ranks = (np.searchsorted(known, values) + np.searchsorted(known, values, "right")) / 2
+    scores = ndtri(np.clip(ranks / len(known), _QUANTILES[0], _QUANTILES[-1]))
+    return Scale(tuple(values.tolist()), tuple(scores.tolist()))

@@ -1,0 +1,69 @@
+"""Where training runs: the device, and one thread for each member."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import TypeVar
+
+import torch
+from threadpoolctl import threadpool_limits
+
+from reviewer_app.errors import Cancelled, InputError
+from reviewer_app.progress import Progress
+from reviewer_app.settings import Device
+
+Result = TypeVar("Result")
+Tick = Callable[[], None]
+
+
+def choose_device(device: Device) -> str:
+    if device == "cuda" and not torch.cuda.is_available():
+        raise InputError(
+            "CUDA is not available here. Training on it needs an NVIDIA graphics card and a CUDA "
+            "build of torch. Or choose the device auto or cpu."
+        )
+    return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+def side_by_side(
+    work: Callable[[int, Tick], Result], jobs: int, step: str, ticks: int, progress: Progress
+) -> list[Result]:
+    """Run `work(job, tick)` for each job. A tick reports progress, and raises after a failure."""
+    stop = threading.Event()
+    done = [0] * jobs
+
+    def run(job: int) -> Result:
+        def tick() -> None:
+            if stop.is_set():
+                raise Cancelled
+            done[job] += 1
+
+        return work(job, tick)
+
+    with _one_thread_each(), ThreadPoolExecutor(min(jobs, os.cpu_count() or 1)) as pool:
+        futures = [pool.submit(run, job) for job in range(jobs)]
+        try:
+            waiting = set(futures)
+            while waiting:
+                progress(step, min(sum(done), ticks), ticks)
+                finished, waiting = wait(waiting, 0.25, FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+    return [future.result() for future in futures]
+
+
+@contextmanager
+def _one_thread_each() -> Iterator[None]:
+    """Small matrices gain nothing from more, and the result must not depend on the cores."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        torch.set_num_threads(before)

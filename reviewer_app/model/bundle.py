@@ -1,0 +1,170 @@
+"""The bundle: one zip that holds a manifest, a vocabulary and ONNX graphs, and no pickle."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.errors import InputError
+from reviewer_app.model.card import Card
+
+FORMAT = 1
+MAX_BYTES = 2**31
+LEVELS = ("tokens", "passages", "wording", "fields")
+_ROLES = ("essays", "entries", "grades", "numbers", "categories")
+
+
+class Scale(msgspec.Struct, frozen=True):
+    """A curve that puts one measure on a standard normal scale."""
+
+    values: tuple[float, ...]
+    scores: tuple[float, ...]
+
+
+class Layout(msgspec.Struct, frozen=True):
+    """How applicants become the graphs' inputs. No decision has any part in it."""
+
+    text_fields: tuple[str, ...]  # what the network reads
+    field_weights: tuple[float, ...] = ()  # of each text field's wording
+    facts: dict[str, Scale] = {}
+    shapes: tuple[Scale, ...] = ()
+    slots: tuple[tuple[str, ...], ...] = ()  # category fields, alone and in pairs
+    labels: tuple[str, ...] = ()  # what may fill a slot
+    cut: tuple[int, int] | None = None  # passages a field and tokens a passage, if not all
+
+
+class Norms(msgspec.Struct, frozen=True):
+    """What the training table was like as a whole."""
+
+    filled: dict[str, float]  # share of applicants, by field
+    ranges: dict[str, tuple[float, float]]  # of numbers
+    grades: dict[str, tuple[str, ...]]
+    tokens_a_character: float  # in essays
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    format: int
+    preset: str
+    stage: str
+    columns: ColumnMap
+    salt: str
+    members: int
+    width: int
+    layout: Layout
+    norms: Norms
+    card: Card
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+@dataclass(frozen=True)
+class Bundle:
+    name: str
+    digest: str
+    manifest: Manifest = field(repr=False)
+    content: bytes = field(repr=False)
+    files: Mapping[str, bytes] = field(repr=False)
+
+    @property
+    def columns(self) -> ColumnMap:
+        return self.manifest.columns
+
+    @property
+    def stage(self) -> str:
+        return self.manifest.stage
+
+    @property
+    def preset(self) -> str:
+        return self.manifest.preset
+
+    @property
+    def card(self) -> Card:
+        return self.manifest.card
+
+    @property
+    def description(self) -> str:
+        card = self.card
+        return (
+            f"BGM-HAN {self.digest[:8]} ({self.preset} preset), trained on {card.applicants:,} "
+            f"{self.stage} decisions on {card.trained_on}; held-out AUC "
+            f"{card.results.auc.value:.2f}"
+        )
+
+
+def graph_name(member: int, level: str) -> str:
+    return f"members/{member}/{level}.onnx"
+
+
+def pack_bundle(manifest: Manifest, files: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in {"manifest.json": msgspec.json.encode(manifest), **files}.items():
+            # Weights hardly shrink, and are quicker to load as they are.
+            method = zipfile.ZIP_STORED if name.endswith(".onnx") else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(name), content, method)
+    return packed.getvalue()
+
+
+def read_bundle(path: Path) -> Bundle:
+    try:
+        _check_size(path.stat().st_size, str(path))
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"The model {path} could not be opened: {error.strerror}. Check the name and place."
+        ) from error
+    return parse_bundle(content, str(path))
+
+
+def parse_bundle(content: bytes, name: str) -> Bundle:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _check_size(sum(entry.file_size for entry in archive.infolist()), name)
+            files = {entry: archive.read(entry) for entry in archive.namelist()}
+        if msgspec.json.decode(files["manifest.json"], type=_Version).format > FORMAT:
+            raise InputError(
+                f"The model {name} was made by a newer Second Reader. Update Second Reader."
+            )
+        manifest = msgspec.json.decode(files.pop("manifest.json"), type=Manifest)
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError) as error:
+        raise damaged(name) from error
+    graphs = [graph_name(member, level) for member in range(manifest.members) for level in LEVELS]
+    if not graphs or not files.keys() >= {"tokenizer.json", "vocabulary.npz", *graphs}:
+        raise damaged(name)
+    return Bundle(name, hashlib.sha256(content).hexdigest(), manifest, content, files)
+
+
+def damaged(name: str) -> InputError:
+    return InputError(
+        f"{name} is damaged or is not a Second Reader model. Copy it again from where it was "
+        "made, or train a new one."
+    )
+
+
+def check_columns(bundle: Bundle, columns: ColumnMap) -> None:
+    """Refuse a table that lacks a column that the model reads, or gives it another role."""
+    missing = [
+        f"“{name}” ({role})"
+        for role in _ROLES
+        for name in getattr(bundle.columns, role)
+        if name not in getattr(columns, role)
+    ]
+    if missing:
+        raise InputError(
+            f"The model {bundle.name} was made for other columns. It needs {', '.join(missing)}, "
+            "which these applicants do not have. Check the files and the column map, or train a "
+            "model on files like these."
+        )
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{name} is over 2 GB, which is too large for a model. Choose another.")

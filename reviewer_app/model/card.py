@@ -1,0 +1,64 @@
+"""The model card: plain data on how a model was made and how far to trust it."""
+
+from typing import Literal
+
+import msgspec
+
+CAUTION = (
+    "The model imitates past decisions, their biases included. It does not know who deserves a "
+    "place. Use it to choose which decisions to read again, never to make one."
+)
+
+
+class Estimate(msgspec.Struct, frozen=True):
+    """A measure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Results(msgspec.Struct, frozen=True):
+    """How scores compare with the decisions of applicants who were held out of training."""
+
+    applicants: int
+    auc: Estimate
+    brier: Estimate
+    accuracy: Estimate
+    precision: Estimate  # this and the next two are means over yes and no
+    recall: Estimate
+    macro_f1: Estimate
+    confusion: tuple[tuple[int, int], tuple[int, int]]  # [office's no, yes][model's no, yes]
+
+
+class CalibrationBin(msgspec.Struct, frozen=True):
+    """One point of the calibration chart."""
+
+    applicants: int
+    predicted: float  # mean probability
+    observed: Estimate  # share of yes
+
+
+class GroupResults(msgspec.Struct, frozen=True):
+    field: str
+    group: str
+    yes_rate: float
+    model_yes_rate: float
+    results: Results
+
+
+class Card(msgspec.Struct, frozen=True):
+    trained_on: str  # the date
+    applicants: int  # with a decision, duplicates left out
+    yes_rate: float
+    inputs: tuple[str, ...]
+    device: str
+    seed: int
+    strength: Literal["weak", "fair", "good"]
+    verdict: str
+    results: Results
+    calibration: tuple[CalibrationBin, ...]
+    groups: tuple[GroupResults, ...]  # small groups are left out
+    path_auc: dict[str, float]  # each part of the model by itself
+    notes: tuple[str, ...]
+    caution: str = CAUTION

@@ -1,0 +1,70 @@
+"""What the direct paths read of grades, numbers and categories."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.facts import grades_of, number_of
+from reviewer_app.model.bundle import Layout, Scale
+
+Fields = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Facts:
+    measures: np.ndarray  # [applicants, len(Layout.facts)], scaled; nan where blank
+    labels: np.ndarray  # [applicants, len(Layout.slots)]: 1 + the place in Layout.labels, or 0
+
+
+def prepare_facts(rows: Sequence[Fields], columns: ColumnMap, layout: Layout) -> Facts:
+    measures = measure_table([measures_of(row, columns) for row in rows], layout.facts)
+    number = {label: place for place, label in enumerate(layout.labels, 1)}
+    labels = [[number.get(label_of(row, slot), 0) for slot in layout.slots] for row in rows]
+    return Facts(
+        scaled(measures, layout.facts.values()),
+        np.array(labels, np.int64).reshape(len(rows), len(layout.slots)),
+    )
+
+
+def measures_of(fields: Fields, columns: ColumnMap) -> dict[str, float]:
+    """Return an applicant's numbers and what their grades come to, by name."""
+    measures = {field: number_of(fields.get(field, "")) for field in columns.numbers}
+    for field in columns.grades:
+        grades = grades_of(fields.get(field, ""), field, columns)
+        points = [grade.points for grade in grades if grade.points is not None]
+        if points:
+            measures[f"{field}/mean"] = sum(points) / len(points)
+            measures[f"{field}/best"] = max(points)
+            measures[f"{field}/worst"] = min(points)
+            measures[f"{field}/count"] = len(points)
+        for grade in grades:
+            if grade.points is None:  # on no known scale, so each grade counts by itself
+                name = f"{field}/grade/{plain(grade.grade)}"
+                measures[name] = measures.get(name, 0) + 1
+            else:
+                measures[f"{field}/subject/{plain(grade.subject)}"] = grade.points
+    return measures
+
+
+def measure_table(measures: Sequence[Mapping[str, float]], names: Iterable[str]) -> np.ndarray:
+    wanted = list(names)
+    table = [[row.get(name, np.nan) for name in wanted] for row in measures]
+    return np.array(table, np.float64).reshape(len(measures), len(wanted))
+
+
+def label_of(fields: Fields, slot: Sequence[str]) -> str:
+    return "\n".join(f"{field}={plain(fields.get(field, ''))}" for field in slot)
+
+
+def plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def scaled(table: np.ndarray, scales: Iterable[Scale]) -> np.ndarray:
+    scores = np.empty(table.shape, np.float32)
+    for place, scale in enumerate(scales):
+        scores[:, place] = np.interp(table[:, place], scale.values, scale.scores)
+    scores[np.isnan(table)] = np.nan
+    return scores

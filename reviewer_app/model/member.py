@@ -1,0 +1,138 @@
+"""Runs one member: tokens to passages, passages to fields, and fields to log-odds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.model.bundle import Layout
+from reviewer_app.model.facts import Facts, prepare_facts, scaled
+from reviewer_app.model.style import shape_of, wording_of
+from reviewer_app.model.texts import Texts, cells_of, prepare_texts
+from reviewer_app.model.vocabulary import Vocabulary
+from reviewer_app.records import Applicant
+from reviewer_app.text.ragged import Ragged
+
+# Attention costs the square of a length, so anything longer is read in several windows.
+TOKEN_WINDOW = 128
+PASSAGE_WINDOW = 128
+
+# Given a level and its inputs by name, returns the level's outputs.
+Graphs = Callable[[str, dict[str, np.ndarray]], Sequence[np.ndarray]]
+
+
+class Summaries(NamedTuple):
+    """All that the last graph needs of each text."""
+
+    vectors: np.ndarray  # [texts, width]
+    sizes: np.ndarray  # [texts]: tokens read
+    wording: np.ndarray  # [texts]: the wording path's log-odds
+    shapes: np.ndarray  # [texts, measures]
+    attention: Ragged  # [texts] of a share for each passage read
+
+
+class Verdicts(NamedTuple):
+    log_odds: np.ndarray  # [applicants]
+    paths: np.ndarray  # [applicants, paths], before they are combined
+    attention: np.ndarray  # [applicants, text fields]
+
+
+@dataclass(frozen=True)
+class Member:
+    columns: ColumnMap
+    layout: Layout
+    vocabulary: Vocabulary
+    width: int
+    graphs: Graphs
+    block: int  # tokens or passages in one call of a graph
+
+    def score(self, applicants: Sequence[Applicant]) -> Verdicts:
+        texts = self.prepare(cells_of(applicants, self.layout))
+        facts = prepare_facts([each.fields for each in applicants], self.columns, self.layout)
+        choice = np.arange(len(texts.fields)).reshape(len(applicants), -1)
+        return self.judge(self.summarise(texts, self.read(texts)), choice, facts)
+
+    def prepare(self, cells: Sequence[tuple[int, str]]) -> Texts:
+        return prepare_texts(cells, self.columns, self.layout, self.vocabulary)
+
+    def read(self, texts: Texts) -> np.ndarray:
+        """Return [passages, width]. This is the costly level, and no passage affects another."""
+        places = Ragged.counting(texts.tokens.lengths)
+        if self.layout.cut:
+            # One more than the cut, since it moves up when an earlier passage is left out.
+            needed = np.zeros(len(places), bool)
+            needed[texts.passages.first(self.layout.cut[0] + 1).values] = True
+            places = places.keep(needed[places.owners()]).first(self.layout.cut[1])
+        windows, parts = places.windows(TOKEN_WINDOW)
+        vectors = np.zeros((len(windows), self.width), np.float32)
+        for rows, block in windows.blocks(self.block):
+            at = windows.values.take(block)
+            inputs = {
+                "tokens": texts.tokens.values.take(at),
+                "terms": texts.terms.values.take(at, 0),
+            }
+            vectors[rows] = self.graphs("tokens", inputs)[0]
+        return _means(vectors, parts)
+
+    def summarise(self, texts: Texts, passage_vectors: np.ndarray) -> Summaries:
+        passages, lengths = texts.passages, texts.tokens.lengths.astype(np.float32)
+        if self.layout.cut:
+            passages = passages.first(self.layout.cut[0])
+        sizes = passages.holding(lengths[passages.values]).sums()
+        windows, parts = passages.windows(PASSAGE_WINDOW)
+        text_of = parts.owners()
+        vectors = np.zeros((len(windows), self.width), np.float32)
+        attention = np.zeros(len(passages.values), np.float32)
+        for rows, block in windows.blocks(self.block):
+            at = windows.values.take(block)
+            inputs = {
+                "vectors": passage_vectors.take(at, axis=0),
+                "lengths": lengths.take(at),
+                "field": texts.fields[text_of[rows]],
+            }
+            vectors[rows], attention[block] = self.graphs("passages", inputs)
+        attention /= np.repeat(parts.lengths, passages.lengths)
+        return Summaries(
+            _means(vectors, parts),
+            sizes,
+            self._wording(texts),
+            shape_of(texts),
+            passages.holding(attention),
+        )
+
+    def judge(self, summaries: Summaries, choice: np.ndarray, facts: Facts) -> Verdicts:
+        """Score applicants whose text fields are the summaries in the rows of `choice`."""
+        shapes = summaries.shapes[choice].reshape(len(choice), -1)
+        inputs = {
+            "vectors": summaries.vectors[choice],
+            "sizes": summaries.sizes[choice],
+            "wording": summaries.wording[choice],
+            "measures": all_measures(facts, shapes, self.layout),
+            "labels": facts.labels,
+        }
+        return Verdicts(*self.graphs("fields", inputs))
+
+    def _wording(self, texts: Texts) -> np.ndarray:
+        scores = np.zeros(len(texts.fields), np.float32)
+        if not len(self.vocabulary.term_hashes):
+            return scores
+        terms, values = wording_of(texts, self.layout, self.vocabulary)
+        inputs = {
+            "terms": terms.values.astype(np.int32),
+            "values": values,
+            "ends": np.cumsum(terms.lengths),
+        }
+        return self.graphs("wording", inputs)[0]
+
+
+def all_measures(facts: Facts, shapes: np.ndarray, layout: Layout) -> np.ndarray:
+    """Return the facts' measures and the shape of each text field, side by side and scaled."""
+    return np.hstack([facts.measures, scaled(shapes[:, : len(layout.shapes)], layout.shapes)])
+
+
+def _means(vectors: np.ndarray, parts: Ragged) -> np.ndarray:
+    if (parts.lengths == 1).all():
+        return vectors
+    return parts.holding(vectors).sums() / np.maximum(parts.lengths, 1)[:, None].astype(np.float32)

@@ -1,0 +1,121 @@
+"""Assessments and explanations from a bundle, without torch."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from types import MappingProxyType
+
+import numpy as np
+
+from reviewer_app.model import explanation
+from reviewer_app.model.bundle import Bundle, damaged, graph_name
+from reviewer_app.model.familiarity import why_unfamiliar
+from reviewer_app.model.folds import folds_of
+from reviewer_app.model.member import Member
+from reviewer_app.model.sessions import Sessions, check_device
+from reviewer_app.model.vocabulary import load_vocabulary
+from reviewer_app.progress import Progress, quiet
+from reviewer_app.records import Applicant, Assessment, Explanation, Passage
+from reviewer_app.settings import Device
+
+__all__ = ["Scorer", "check_device"]
+
+_CHARACTERS_A_BATCH = 1_000_000
+_BLOCK = {"cpu": 2048, "cuda": 65536}  # what fits the cache, and what fills a graphics card
+_MOST_THREADS = 8  # beyond this they wait for the interpreter
+
+
+class Scorer:
+    """Holds a bundle's graphs open. Safe to call from several threads."""
+
+    def __init__(self, bundle: Bundle, device: Device = "auto") -> None:
+        self._manifest = bundle.manifest
+        self._sessions = Sessions(bundle, device)
+        try:
+            self._vocabulary = load_vocabulary(bundle.files)
+        except Exception as error:  # tokenizers raises nothing narrower
+            raise damaged(bundle.name) from error
+
+    @property
+    def device(self) -> str:
+        """The device really in use: cpu or cuda."""
+        return self._sessions.device
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self._sessions.notes)
+
+    def assess(
+        self, applicants: Sequence[Applicant], progress: Progress = quiet
+    ) -> list[Assessment]:
+        def score(batch: tuple[int, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+            fold, rows = batch
+            return rows, self._member(fold).score([applicants[row] for row in rows]).log_odds
+
+        log_odds = np.zeros(len(applicants))
+        done = 0
+        progress("Scoring applicants", done, len(applicants))
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        try:
+            for rows, scores in pool.map(score, self._batches(applicants)):
+                log_odds[rows] = scores
+                done += len(rows)
+                progress("Scoring applicants", done, len(applicants))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        inputs = self._manifest.columns.inputs
+        return [
+            Assessment(chance, blank_fields=tuple(f for f in inputs if not each.fields.get(f)))
+            for each, chance in zip(applicants, probability(log_odds).tolist(), strict=True)
+        ]
+
+    def explain(self, applicant: Applicant) -> Explanation | None:
+        return explanation.explain(self._member_for(applicant), applicant)
+
+    def what_if(
+        self,
+        applicant: Applicant,
+        without: Collection[Passage] = (),
+        changed: Mapping[str, str] = MappingProxyType({}),
+    ) -> float:
+        """Return the probability with whole fields `changed` and passages or facts left out."""
+        log_odds = explanation.what_if(self._member_for(applicant), applicant, without, changed)
+        return float(probability(np.array(log_odds)))
+
+    def unfamiliar(self, applicants: Sequence[Applicant]) -> str | None:
+        """Given a sample of a table, return why the model has no opinion on any of it, if so."""
+        manifest = self._manifest
+        return why_unfamiliar(
+            applicants, manifest.columns, manifest.norms, self._vocabulary.tokenizer
+        )
+
+    def _folds(self, applicants: Sequence[Applicant]) -> np.ndarray:
+        ids = (applicant.id for applicant in applicants)
+        return folds_of(ids, self._manifest.salt, self._manifest.members)
+
+    def _batches(self, applicants: Sequence[Applicant]) -> Iterator[tuple[int, np.ndarray]]:
+        folds = self._folds(applicants)
+        sizes = np.array([500 + sum(map(len, each.fields.values())) for each in applicants])
+        for fold in np.unique(folds):
+            rows = np.flatnonzero(folds == fold)
+            batch = np.cumsum(sizes[rows]) // _CHARACTERS_A_BATCH
+            for alike in np.split(rows, np.flatnonzero(np.diff(batch)) + 1):
+                yield int(fold), alike
+
+    def _member_for(self, applicant: Applicant) -> Member:
+        return self._member(int(self._folds([applicant])[0]))
+
+    def _member(self, fold: int) -> Member:
+        manifest = self._manifest
+        return Member(
+            manifest.columns,
+            manifest.layout,
+            self._vocabulary,
+            manifest.width,
+            lambda level, inputs: self._sessions.run(graph_name(fold, level), inputs),
+            _BLOCK[self.device],
+        )
+
+
+def probability(log_odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(log_odds.astype(np.float64), -30, 30)))

@@ -1,0 +1,109 @@
+"""The only onnxruntime sessions, and the choice of device."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from importlib import metadata
+
+import numpy as np
+import onnxruntime
+
+from reviewer_app.errors import InputError
+from reviewer_app.model.bundle import Bundle, damaged, graph_name
+from reviewer_app.settings import Device
+
+CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+
+onnxruntime.disable_telemetry_events()
+
+
+def check_device(device: Device) -> None:
+    """Refuse `cuda` where onnxruntime has no CUDA."""
+    if device == "cuda" and CUDA not in onnxruntime.get_available_providers():
+        advice = _double_install() or (
+            "It needs an NVIDIA graphics card, and onnxruntime-gpu in place of onnxruntime."
+        )
+        raise InputError(f"CUDA is not available here. {advice} Or choose the device auto or cpu.")
+
+
+class Sessions:
+    """Opens a bundle's graphs as they are needed. Under `auto`, a CUDA failure moves to the CPU."""
+
+    def __init__(self, bundle: Bundle, device: Device) -> None:
+        check_device(device)
+        self._bundle = bundle
+        self._insist = device == "cuda"
+        self._lock = threading.Lock()
+        self._open: dict[tuple[str, str], onnxruntime.InferenceSession] = {}
+        has_cuda = device != "cpu" and CUDA in onnxruntime.get_available_providers()
+        self.device = "cuda" if has_cuda else "cpu"
+        self.notes: list[str] = []
+        if device == "auto" and not has_cuda and _double_install():
+            self.notes.append(f"The model ran on the CPU. {_double_install()}")
+        try:
+            self._session(graph_name(0, "fields"), self.device)
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            self._recover(self.device, error)
+
+    def run(self, name: str, inputs: dict[str, np.ndarray]) -> Sequence[np.ndarray]:
+        device = self.device
+        try:
+            session = self._session(name, device)
+            # The exporter drops any input that a graph has no use for.
+            return session.run(
+                None, {each.name: inputs[each.name] for each in session.get_inputs()}
+            )
+        except Exception as error:
+            self._recover(device, error)
+        return self.run(name, inputs)
+
+    def _session(self, name: str, device: str) -> onnxruntime.InferenceSession:
+        with self._lock:
+            if (name, device) not in self._open:
+                self._open[name, device] = _open_session(self._bundle.files[name], device)
+            return self._open[name, device]
+
+    def _recover(self, device: str, error: Exception) -> None:
+        if device == "cpu":
+            raise damaged(self._bundle.name) from error
+        cause = "ran out of memory" if "alloc" in str(error).lower() else "could not run the model"
+        if self._insist:
+            raise InputError(
+                f"CUDA {cause}. Check the NVIDIA driver and close other programs that use the "
+                "graphics card, or choose the device auto or cpu."
+            ) from error
+        with self._lock:
+            if self.device == "cuda":
+                self.device = "cpu"
+                self._open.clear()
+                self.notes.append(f"CUDA {cause}, so the work was finished on the CPU.")
+
+
+def _open_session(graph: bytes, device: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # These graphs are too narrow to share out well, so each core takes whole batches instead.
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # shapes differ from call to call
+    options.log_severity_level = 4
+    providers: list[str | tuple[str, dict[str, int]]] = [CPU]
+    if device == "cuda":
+        onnxruntime.preload_dlls()
+        providers.insert(0, (CUDA, {"use_tf32": 0}))  # TF32 drifts from the CPU's scores
+    session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
+    session.disable_fallback()
+    if device == "cuda" and CUDA not in session.get_providers():
+        raise RuntimeError("CUDA did not start")
+    return session
+
+
+@cache
+def _double_install() -> str:
+    try:
+        metadata.version("onnxruntime-gpu")
+        metadata.version("onnxruntime")
+    except metadata.PackageNotFoundError:
+        return ""
+    return (
+        "Both onnxruntime and onnxruntime-gpu are installed, and they overwrite each other. "
+        "Uninstall both, then install onnxruntime-gpu alone."
+    )

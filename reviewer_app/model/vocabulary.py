@@ -1,0 +1,49 @@
+"""What a model knows of words: its tokens, its terms, and how common words are in English."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from reviewer_app.text.tokens import load_tokenizer
+
+HASH_BITS = 22
+_ARRAYS = ("term_hashes", "rarity", "english_hashes", "english_bands")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A term is a token or a pair of tokens, kept as a hash. Term 0 stands for any other."""
+
+    tokenizer: Tokenizer
+    term_hashes: np.ndarray  # [terms - 1]
+    rarity: np.ndarray  # [terms]: inverse document frequency
+    english_hashes: np.ndarray  # sorted
+    english_bands: np.ndarray  # from 1 (rare) up; 0 is for words that are not listed
+
+    @cached_property
+    def term_of_hash(self) -> np.ndarray:
+        table = np.zeros(2**HASH_BITS, np.int32)
+        table[self.term_hashes] = np.arange(1, len(self.term_hashes) + 1)
+        return table
+
+    def bands_of(self, word_hashes: np.ndarray) -> np.ndarray:
+        places = np.searchsorted(self.english_hashes[:-1], word_hashes)
+        return np.where(self.english_hashes[places] == word_hashes, self.english_bands[places], 0)
+
+
+def vocabulary_files(vocabulary: Vocabulary) -> dict[str, bytes]:
+    arrays = io.BytesIO()
+    np.savez(arrays, **{name: getattr(vocabulary, name) for name in _ARRAYS})
+    return {
+        "tokenizer.json": vocabulary.tokenizer.to_str().encode(),
+        "vocabulary.npz": arrays.getvalue(),
+    }
+
+
+def load_vocabulary(files: Mapping[str, bytes]) -> Vocabulary:
+    arrays = np.load(io.BytesIO(files["vocabulary.npz"]), allow_pickle=False)
+    return Vocabulary(load_tokenizer(files["tokenizer.json"]), *(arrays[name] for name in _ARRAYS))

@@ -1,0 +1,105 @@
+"""A tiny fictional cohort in the papers' layout, and a real bundle trained on it in seconds."""
+
+import csv
+import random
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from reviewer_app.applicants.reading import read_cohort
+
+PIQS = [f"PIQ{number}" for number in range(1, 6)]
+STRONG = [
+    "I designed and built a {thing} for {people}.",
+    "I led a team that repaired the {thing} in {count} weeks.",
+    "After {count} failures I redesigned the {thing} and it worked.",
+]
+WEAK = [
+    "I suppose the {thing} was sort of okay.",
+    "I gave up on the {thing} after {count} days.",
+    "Maybe {people} will finish the {thing} for me.",
+]
+PLAIN = [
+    "The {thing} stood near the window for {count} months.",
+    "On most days I met {people} by the {thing}.",
+    "There were {count} of us, counting {people}.",
+]
+THINGS = ["water filter", "weather station", "robot arm", "solar oven", "bridge model", "kiln"]
+PEOPLE = ["my neighbours", "the juniors", "my cousins", "our librarian", "the night class"]
+ROLES = ["Member", "Secretary", "Captain", "President"]
+CLUBS = ["Robotics Club", "Choir", "Badminton", "Debate Society"]
+A_LEVELS = ["H2 Mathematics", "H2 Physics", "H2 Chemistry"]
+O_LEVELS = ["English", "Mathematics", "History"]
+
+
+def tiny_rows(count=120, seed=0):
+    """Return rows by header. Grades, posts and STRONG sentences earn offers; 5% are reversed."""
+    rng = random.Random(seed)
+    return [_row(rng, f"{seed:02d}{number:04d}") for number in range(count)]
+
+
+def write_rows(path, rows):
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return Path(path)
+
+
+def write_tiny_csv(path, count=120, seed=0):
+    return write_rows(path, tiny_rows(count, seed))
+
+
+def cohort_of(rows, columns=None):
+    with tempfile.TemporaryDirectory() as folder:
+        return read_cohort([write_rows(Path(folder) / "tiny.csv", rows)], columns)
+
+
+@cache
+def tiny_cohort(count=120, seed=0):
+    return cohort_of(tiny_rows(count, seed))
+
+
+@cache
+def tiny_bundle():
+    """Return a Bundle trained on tiny_cohort(), once a process."""
+    from model_export.training import train
+
+    return train(tiny_cohort(), device="cpu")
+
+
+def write_tiny_bundle(path):
+    Path(path).write_bytes(tiny_bundle().content)
+    return Path(path)
+
+
+def _row(rng, applicant_id):
+    ability, drive = rng.gauss(0, 1), rng.gauss(0, 1)
+
+    def place(steps):
+        return min(max(round(rng.gauss(2 - ability, 0.6)), 0), steps - 1)
+
+    def sentence():
+        telling = STRONG if rng.gauss(drive, 0.7) > 0 else WEAK
+        template = rng.choice(telling if rng.random() < 0.6 else PLAIN)
+        return template.format(
+            thing=rng.choice(THINGS), people=rng.choice(PEOPLE), count=rng.randint(2, 12)
+        )
+
+    a_places = [place(5) for _ in A_LEVELS]
+    posts = [(rng.randrange(len(ROLES)), club) for club in rng.sample(CLUBS, rng.randint(1, 3))]
+    merit = ability + drive + 0.3 * (max(posts)[0] - 2)
+    offered = (merit > 0) != (rng.random() < 0.05)
+    return {
+        "Applicant ID": applicant_id,
+        "Name": f"Fictional Applicant {applicant_id}",
+        "Gender": rng.choice(["Female", "Male"]),
+        "GCEA": "; ".join(f"{s}: {'ABCDE'[p]}" for s, p in zip(A_LEVELS, a_places, strict=True)),
+        "GCEO": "; ".join(f"{s}: {['A1', 'A2', 'B3', 'B4', 'C5'][place(5)]}" for s in O_LEVELS),
+        "UAS": f"{90 - 2.5 * sum(a_places):g}",
+        "Leadership": "\n".join(f"{ROLES[role]}, {club}, 2025, School" for role, club in posts),
+        **{piq: " ".join(sentence() for _ in range(rng.randint(2, 3))) for piq in PIQS},
+        "Reader": f"R{rng.randint(1, 3)}",
+        "SL": "Shortlisted" if offered or merit > -0.7 else "Not Shortlisted",
+        "Type": "Offered" if offered else "Not Offered",
+    }
