@@ -57,7 +57,7 @@ def sketch(sketches: np.ndarray, width: int, weight: float, sample: np.ndarray) 
 
     Taking away the average removes what everyone says, such as the words of the question.
     """
-    filled = sketches.any(axis=1)
+    filled = np.asarray(sketches.any(axis=1))
     known = sketches[sample[filled[sample]]].astype(float)
     if len(known) == 0 or (known == known[0]).all():
         return _nothing(filled)

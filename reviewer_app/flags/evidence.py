@@ -14,7 +14,7 @@ from reviewer_app.flags.strength import at_least_as_strong
 class Evidence(NamedTuple):
     """Each array has one row for each applicant asked about."""
 
-    index: np.ndarray  # [rows, K] the nearest decided, padded with -1
+    others: np.ndarray  # [rows, K] the nearest decided, padded with -1
     similarity: np.ndarray  # [rows, K]
     close: np.ndarray  # [rows, K] near enough to count, and no duplicate
     outmatched: np.ndarray  # [rows, K] a close yes who is no stronger than this applicant
@@ -39,7 +39,7 @@ def gather(pool: Pool, decisions: np.ndarray, direction: np.ndarray, rows: np.nd
     counted[:, :K] &= ~_duplicated(space, rows, wider[:, :K])
     wider_decisions = np.where(counted, decisions[wider], UNDECIDED)
     return Evidence(
-        index=index,
+        others=index,
         similarity=similarity,
         close=close,
         outmatched=outmatched,
@@ -70,7 +70,7 @@ def touched_by(pool: Pool, decisions: np.ndarray, evidence: Evidence, row: int) 
     """Return the decided rows whose evidence may change with the decision on `row`."""
     space = pool.space
     touched = space.group == space.group[row]
-    touched &= (evidence.index[:, -1] < 0) | (space.similarities(row) >= evidence.similarity[:, -1])
+    touched &= (evidence.others[:, -1] < 0) | (space.similarities(row) >= evidence.similarity[:, -1])
     touched[np.flatnonzero(pool.nearest.index == row) // KEPT] = True
     touched[row] = True
     return np.flatnonzero(touched & (decisions != UNDECIDED))

@@ -53,7 +53,7 @@ class Findings:
             kinds.append(FlagKind.INCONSISTENCY)
             close = [neighbour for neighbour in self.neighbours(row) if neighbour.close]
             sentences.append(reasons.neighbours_reason(label, close))
-        outmatched = self.evidence.index[row, self.evidence.outmatched[row]]
+        outmatched = self.evidence.others[row, self.evidence.outmatched[row]]
         if label == 1 or len(outmatched) == 0:
             return Flag(tuple(kinds), " ".join(sentences))
         other = int(outmatched[0])
@@ -114,7 +114,7 @@ class Findings:
         evidence, place = self.evidence, row
         if self.decisions[row] == UNDECIDED:
             evidence, place = gather(self.pool, self.decisions, self.direction, np.array([row])), 0
-        parts = (evidence.index[place], evidence.similarity[place], evidence.close[place])
+        parts = (evidence.others[place], evidence.similarity[place], evidence.close[place])
         found = zip(*(part.tolist() for part in parts), strict=True)
         return [neighbour for neighbour in found if neighbour[0] >= 0]
 
@@ -129,7 +129,7 @@ class Findings:
         has_model = not np.isnan(probability).all()
         if has_model and strength.association(probability, self.decisions[rows]) < 1.96:
             notes.append(reasons.chance_note("the model predicts the decisions"))
-        close = np.where(self.evidence.close[rows], self.evidence.index[rows], -1)
+        close = np.where(self.evidence.close[rows], self.evidence.others[rows], -1)
         _, interval, chance, _ = score(self.decisions, rows, close, self.pool.space.group)
         if interval is None or chance is None:
             notes.append("No decided applicant has a close match, so none can be compared.")

@@ -20,7 +20,8 @@ _MATCH = (1 << _ROW_SHIFT) - 1
 
 
 class Nearest(NamedTuple):
-    index: np.ndarray  # int32 [N, M] rows, most similar first, padded with -1
+    # int32 [N, M] rows, most similar first, padded with -1
+    index: np.ndarray  # type: ignore[assignment]
     similarity: np.ndarray  # float32 [N, M]; below 0 for a very unlike pair, -1 as padding
 
 

@@ -75,7 +75,7 @@ def measure_prose(texts: Sequence[str]) -> Prose:
     distinct_owner = (distinct >> _HASH_BITS).astype(np.intp)
     common = _common_table()[distinct & 0x3FFFF]
     weight = np.where(common, 0, np.sqrt(repeats)) * ((distinct >> 17 & 2) - 1.0)
-    cell = distinct_owner * TOPIC_WIDTH + (distinct >> 8) % TOPIC_WIDTH
+    cell = distinct_owner * TOPIC_WIDTH + (distinct >> 4) % TOPIC_WIDTH
     topics = np.bincount(cell, weight, len(texts) * TOPIC_WIDTH).reshape(len(texts), -1)
     vocabulary = np.bincount(distinct_owner, minlength=len(texts))
     common_count = np.bincount(distinct_owner, repeats * common, len(texts))
