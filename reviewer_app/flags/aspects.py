@@ -13,12 +13,12 @@ from reviewer_app.flags.profiles import term_code
 
 _FURTHEST = 6.0  # spreads from the average; it also keeps distances exact in float32
 _CATEGORY_WIDTH = 24
-_BLOCK = 4096
+_BLOCK = 512
 
 
 class Aspect(NamedTuple):
-    points: np.ndarray  # float32 [N, width]; 0 where blank
-    weight: float  # lower, the fewer applicants gave it; 0 if it tells nobody apart
+    points: np.ndarray  # float32 [N, width]; 0 where blank, and no width if it tells nobody apart
+    weight: float  # lower where few applicants gave it, or nearly all gave the same
     filled: np.ndarray  # [N] the applicant gave something to compare
     blank: np.ndarray  # [N] the value is unknown
 
@@ -28,7 +28,8 @@ def scale(values: np.ndarray, weight: float, sample: np.ndarray) -> Aspect:
     filled = np.isfinite(values)
     known = values[sample][filled[sample]].astype(float)
     if len(known) == 0 or known.min() == known.max():
-        return _nothing(filled)
+        return _constant(weight, filled, sample)
+    weight *= min(1, 2 * _variety(known))
     # A mistyped 875 for 87.5 must not make everyone else look the same.
     low, high = np.quantile(known, [0.1, 0.9], method="nearest")
     if high > low:
@@ -41,15 +42,18 @@ def scale(values: np.ndarray, weight: float, sample: np.ndarray) -> Aspect:
 def category(codes: np.ndarray, names: list[str], weight: float, sample: np.ndarray) -> Aspect:
     """Put equal values together, and different ones about equally far apart."""
     given = np.array([bool(name) for name in names], bool)
-    if given.sum() < 2:
-        return _nothing(given[codes])
+    filled = given[codes]
+    variety = _variety(codes[sample[filled[sample]]])
+    if variety == 0:
+        return _constant(weight, filled, sample)
     if len(names) <= _CATEGORY_WIDTH:
         corners = np.eye(len(names))
     else:
         corners = np.array([term_code(name, _CATEGORY_WIDTH) for name in names])
         corners = corners / np.sqrt(_CATEGORY_WIDTH)
-    points = (corners * given[:, None] / np.sqrt(2)).astype(np.float32)[codes]
-    return _aspect(points, weight, given[codes], sample)
+    reach = min(1 / np.sqrt(variety), _FURTHEST) / np.sqrt(2)
+    points = (corners * given[:, None] * reach).astype(np.float32)[codes]
+    return _aspect(points, weight * variety, filled, sample)
 
 
 def sketch(sketches: np.ndarray, width: int, weight: float, sample: np.ndarray) -> Aspect:
@@ -60,7 +64,7 @@ def sketch(sketches: np.ndarray, width: int, weight: float, sample: np.ndarray) 
     filled = np.asarray(sketches.any(axis=1))
     known = sketches[sample[filled[sample]]].astype(float)
     if len(known) == 0 or (known == known[0]).all():
-        return _nothing(filled)
+        return _constant(weight, filled, sample)
     centred = known - known.mean(axis=0)
     directions = np.linalg.eigh(centred.T @ centred)[1][:, -min(width, len(known) - 1) :]
     directions = np.rint(directions * 1024).astype(np.float32)  # whole, so products are exact
@@ -88,9 +92,15 @@ def plain_value(value: str) -> str:
 
 
 def _aspect(points: np.ndarray, weight: float, filled: np.ndarray, sample: np.ndarray) -> Aspect:
-    given = float(filled[sample].mean())
+    given = int(filled[sample].sum()) / max(len(sample), 1)
     return Aspect(points.astype(np.float32, copy=False), weight * given, filled, ~filled)
 
 
-def _nothing(filled: np.ndarray) -> Aspect:
-    return Aspect(np.zeros((len(filled), 0), np.float32), 0.0, filled, ~filled)
+def _constant(weight: float, filled: np.ndarray, sample: np.ndarray) -> Aspect:
+    return _aspect(np.zeros((len(filled), 0)), weight, filled, sample)
+
+
+def _variety(values: np.ndarray) -> float:
+    """Return the chance that two of the values, picked at random, differ."""
+    counts = np.unique(values, return_counts=True)[1]
+    return float(counts @ (len(values) - counts)) / max(len(values) ** 2, 1)

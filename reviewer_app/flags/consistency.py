@@ -6,7 +6,6 @@ With answers of 1 and 0, that is the share of an applicant's neighbours who got 
 they did, averaged over the applicants.
 """
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,10 +13,7 @@ import numpy as np
 
 from reviewer_app.flags.neighbours import nearest_among
 from reviewer_app.flags.pool import UNDECIDED, Pool
-
-Interval = tuple[float, float]
-
-_Z = 1.96  # 95%
+from reviewer_app.flags.statistics.rates import Interval, wilson
 
 
 @dataclass(frozen=True)
@@ -45,8 +41,10 @@ def consistency(pool: Pool, stage: str) -> Consistency:
     decisions, probability = pool.decisions[stage], pool.probability_at(stage)
     decided = decisions != UNDECIDED
     assessed = ~np.isnan(probability) & (decided if decided.any() else True)
-    human = _score_pool(pool, decisions, decided)
-    model = _score_pool(pool, probability >= 0.5, assessed)
+    among_decided = _among(pool, decided)
+    among_assessed = among_decided if (assessed == decided).all() else _among(pool, assessed)
+    human = score(decisions, *among_decided, pool.space.group)
+    model = score(probability >= 0.5, *among_assessed, pool.space.group)
     return Consistency(
         human=human.value,
         model=model.value,
@@ -73,10 +71,10 @@ def score(answers: np.ndarray, rows: np.ndarray, index: np.ndarray, group: np.nd
     return Score(value, interval, round(_chance(answers[rows], group[rows]), 10), len(rows))
 
 
-def _score_pool(pool: Pool, answers: np.ndarray, counted: np.ndarray) -> Score:
+def _among(pool: Pool, counted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the counted rows, and their neighbours among themselves."""
     rows = np.flatnonzero(counted)
-    index = nearest_among(pool.space, pool.nearest, counted, rows).index
-    return score(answers, rows, index, pool.space.group)
+    return rows, nearest_among(pool.space, pool.nearest, counted, rows).index
 
 
 def _chance(answers: np.ndarray, group: np.ndarray) -> float:
@@ -96,6 +94,5 @@ def _interval(value: float, residuals: np.ndarray, rows: np.ndarray, index: np.n
     variance = float((by_applicant**2).sum() - (residuals**2).sum())
     spread = value * (1 - value)
     count = min(spread / variance, index.size) if spread > 0 and variance > 0 else len(rows)
-    centre = (value + _Z**2 / (2 * count)) / (1 + _Z**2 / count)
-    reach = _Z * math.sqrt(spread / count + _Z**2 / (4 * count**2)) / (1 + _Z**2 / count)
-    return round(max(0.0, centre - reach), 6), round(min(1.0, centre + reach), 6)
+    low, high = wilson(value, count)
+    return round(low, 6), round(high, 6)

@@ -70,7 +70,9 @@ def touched_by(pool: Pool, decisions: np.ndarray, evidence: Evidence, row: int) 
     """Return the decided rows whose evidence may change with the decision on `row`."""
     space = pool.space
     touched = space.group == space.group[row]
-    touched &= (evidence.others[:, -1] < 0) | (space.similarities(row) >= evidence.similarity[:, -1])
+    touched &= (evidence.others[:, -1] < 0) | (
+        space.similarities(row) >= evidence.similarity[:, -1]
+    )
     touched[np.flatnonzero(pool.nearest.index == row) // KEPT] = True
     touched[row] = True
     return np.flatnonzero(touched & (decisions != UNDECIDED))

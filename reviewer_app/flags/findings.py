@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from reviewer_app.flags import reasons, strength
+from reviewer_app.flags.blas import one_blas_thread
 from reviewer_app.flags.consistency import score
 from reviewer_app.flags.evidence import (
     Evidence,
@@ -16,7 +17,13 @@ from reviewer_app.flags.evidence import (
     touched_by,
 )
 from reviewer_app.flags.pool import UNDECIDED, Pool
-from reviewer_app.flags.weighing import doubt, learning_sample
+from reviewer_app.flags.ranking import (
+    Ranking,
+    disagrees,
+    inconsistent,
+    learning_sample,
+    rank_decisions,
+)
 from reviewer_app.records import Flag, FlagKind, Neighbour
 from reviewer_app.settings import FlagSettings
 
@@ -30,11 +37,30 @@ class Findings:
     pool: Pool
     stage: str
     settings: FlagSettings
-    rank: np.ndarray  # [N] from 1, the flagged first; 0 for the undecided
-    flagged: np.ndarray  # rows, in rank order
-    supported: int  # decisions with evidence against them, within the list's length or not
+    ranking: Ranking
     evidence: Evidence
     direction: np.ndarray  # of each measure
+    copies: np.ndarray  # [N, K] the rows of probable duplicates, and -1 elsewhere
+
+    @cached_property
+    def rank(self) -> np.ndarray:
+        """[N] from 1, the flagged first; 0 for the undecided."""
+        rank = np.zeros(len(self.decisions), np.int32)
+        rank[self.ranking.rows] = np.arange(1, len(self.ranking.rows) + 1)
+        return rank
+
+    @property
+    def flagged(self) -> np.ndarray:
+        """The rows on the list, in rank order."""
+        length = self.settings.list_length
+        if length is None:
+            length = len(self.ranking.rows) * DEFAULT_PERCENT // 100
+        return self.ranking.rows[: max(0, min(length, self.supported))]
+
+    @property
+    def supported(self) -> int:
+        """How many decisions have real evidence against them, on the list or beyond its length."""
+        return self.ranking.supported
 
     @property
     def decisions(self) -> np.ndarray:
@@ -46,10 +72,10 @@ class Findings:
         pool, label = self.pool, int(self.decisions[row])
         probability = pool.probability_at(self.stage)[row]
         kinds, sentences = [], []
-        if _disagrees(self.decisions[row], probability):
+        if disagrees(self.decisions[row], probability):
             kinds.append(FlagKind.DISAGREEMENT)
             sentences.append(reasons.model_reason(label, float(probability)))
-        if _inconsistent(self.decisions[row], Evidence(*(part[row] for part in self.evidence))):
+        if inconsistent(self.decisions[row], Evidence(*(part[row] for part in self.evidence))):
             kinds.append(FlagKind.INCONSISTENCY)
             close = [neighbour for neighbour in self.neighbours(row) if neighbour.close]
             sentences.append(reasons.neighbours_reason(label, close))
@@ -81,7 +107,7 @@ class Findings:
 
     def duplicates(self, row: int) -> tuple[str, ...]:
         """Return the IDs under which the same person has probably applied as well."""
-        return tuple(self.pool.ids[other] for other in self._duplicates[row] if other >= 0)
+        return tuple(self.pool.ids[other] for other in self.copies[row] if other >= 0)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -97,6 +123,7 @@ class Findings:
             notes.append(reasons.overflow_note(len(self.flagged), self.supported))
         return notes + self._duplicate_notes()
 
+    @one_blas_thread()
     def with_decision(self, row: int, label: int | None) -> "Findings":
         """Return what `find_flags` would with one decision changed, searching only around it."""
         decisions = self.decisions.copy()
@@ -108,7 +135,8 @@ class Findings:
             return find_flags(pool, self.stage, self.settings)
         rows = touched_by(pool, decisions, self.evidence, row)
         evidence = replaced(self.evidence, rows, gather(pool, decisions, direction, rows))
-        return _ranked(pool, self.stage, self.settings, evidence, direction, sample)
+        ranking = rank_decisions(pool, self.stage, evidence, sample)
+        return replace(self, pool=pool, ranking=ranking, evidence=evidence)
 
     def _nearest_decided(self, row: int) -> list[tuple[int, float, bool]]:
         evidence, place = self.evidence, row
@@ -117,10 +145,6 @@ class Findings:
         parts = (evidence.others[place], evidence.similarity[place], evidence.close[place])
         found = zip(*(part.tolist() for part in parts), strict=True)
         return [neighbour for neighbour in found if neighbour[0] >= 0]
-
-    @cached_property
-    def _duplicates(self) -> np.ndarray:
-        return duplicates_of(self.pool, np.arange(len(self.rank)))
 
     def _chance_notes(self) -> list[str]:
         notes = []
@@ -138,8 +162,8 @@ class Findings:
         return notes
 
     def _duplicate_notes(self) -> list[str]:
-        rows, places = np.nonzero(self._duplicates >= 0)
-        others = self._duplicates[rows, places]
+        rows, places = np.nonzero(self.copies >= 0)
+        others = self.copies[rows, places]
         conflict = (self.decisions[rows] == 1) & (self.decisions[others] == 0)
         pairs = zip(rows[conflict], others[conflict], strict=True)
         conflicting = sorted((self.pool.ids[yes], self.pool.ids[no]) for yes, no in pairs)
@@ -150,45 +174,13 @@ class Findings:
         )
 
 
+@one_blas_thread()
 def find_flags(pool: Pool, stage: str, settings: FlagSettings) -> Findings:
     """Rank every decision at a stage, and flag those at the top that have evidence against them."""
     decisions = pool.decisions[stage]
     sample = learning_sample(pool.space, decisions)
     direction = strength.directions(pool.space, decisions, sample)
-    return _ranked(pool, stage, settings, gather_all(pool, decisions, direction), direction, sample)
-
-
-def _ranked(
-    pool: Pool,
-    stage: str,
-    settings: FlagSettings,
-    evidence: Evidence,
-    direction: np.ndarray,
-    sample: np.ndarray,
-) -> Findings:
-    decisions, probability = pool.decisions[stage], pool.probability_at(stage)
-    rows = np.flatnonzero(decisions != UNDECIDED)
-    against = doubt(decisions, probability, evidence, sample)[rows]
-    stated = _disagrees(decisions, probability) | _inconsistent(decisions, evidence)
-    supported = stated[rows] & (against > 0)
-    # One integer sorts by support, then by doubt, then in tie order.
-    steps = np.rint((against.clip(-100, 100) + 1000 * supported) * 1e6).astype(np.int64)
-    in_order = pool.space.order[np.sort(-steps << 28 | pool.space.place[rows]) & (1 << 28) - 1]
-    rank = np.zeros(len(decisions), np.int32)
-    rank[in_order] = np.arange(1, len(rows) + 1)
-    length = settings.list_length
-    if length is None:
-        length = len(rows) * DEFAULT_PERCENT // 100
-    count = int(supported.sum())
-    flagged = in_order[: max(0, min(length, count))]
-    return Findings(pool, stage, settings, rank, flagged, count, evidence, direction)
-
-
-def _disagrees(decisions: np.ndarray, probability: np.ndarray) -> np.ndarray:
-    return np.where(decisions == 1, probability < 0.5, probability >= 0.5)
-
-
-def _inconsistent(decisions: np.ndarray, evidence: Evidence) -> np.ndarray:
-    """Most close neighbours went the other way, or a refusal outmatches a close yes."""
-    refused = (evidence.close_yes > evidence.close_no) | (evidence.edge > 0)
-    return np.where(decisions == 1, evidence.close_no > evidence.close_yes, refused)
+    evidence = gather_all(pool, decisions, direction)
+    ranking = rank_decisions(pool, stage, evidence, sample)
+    copies = duplicates_of(pool, np.arange(len(decisions)))
+    return Findings(pool, stage, settings, ranking, evidence, direction, copies)

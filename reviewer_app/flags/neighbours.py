@@ -1,10 +1,15 @@
 """Each applicant's most similar fellow applicants, found exactly and in bounded memory."""
 
+import os
+from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
+from reviewer_app.flags.blas import one_blas_thread
 from reviewer_app.flags.similarity import NOBODY, UNIT, Space
 from reviewer_app.progress import Progress, quiet
 
@@ -25,26 +30,34 @@ class Nearest(NamedTuple):
     similarity: np.ndarray  # float32 [N, M]; below 0 for a very unlike pair, -1 as padding
 
 
+class _Tile(NamedTuple):
+    """The distances between two stretches of one group, which start at `earlier` and `later`."""
+
+    points: np.ndarray  # [members, D + 2] from `_extended`
+    best: np.ndarray  # [members, KEPT] the matches so far
+    earlier: int
+    later: int
+
+
 def nearest(space: Space, progress: Progress = quiet) -> Nearest:
     """Return everyone's KEPT nearest within their group, whatever was decided."""
-    found = _nobody(len(space.order), KEPT)
     groups = list(_by_group(space, space.order))
-    done, total = 0, sum(_tile_pairs(len(members)) for members in groups)
-    for members in groups:
-        best = _no_matches(len(members), KEPT)
-        right = _right(space, members)
-        # Distances are symmetric, so each tile serves its rows and its columns.
-        for start in range(0, len(members), _TILE):
-            left = _left(space, members[start : start + _TILE])
-            for earlier in range(0, start + 1, _TILE):
-                progress("Finding similar applicants", done, total)
+    bests = [_no_matches(len(members), KEPT) for members in groups]
+    # Tiles whose starts have the same sum share no applicant, so they can run side by side;
+    # and taking the sums in turn brings every applicant their candidates in tie order.
+    waves = defaultdict(list)
+    for members, best in zip(groups, bests, strict=True):
+        points = _extended(space, members)
+        for earlier, later in combinations_with_replacement(range(0, len(members), _TILE), 2):
+            waves[earlier + later].append(_Tile(points, best, earlier, later))
+    done, total = 0, sum(map(len, waves.values()))
+    with one_blas_thread(), ThreadPoolExecutor(os.cpu_count()) as workers:
+        for wave in sorted(waves):
+            for _ in workers.map(_compare_tile, waves[wave]):
                 done += 1
-                distances = left @ right[earlier : earlier + _TILE].T
-                if earlier == start:
-                    np.fill_diagonal(distances, _FAR)
-                else:
-                    _keep_best(best[earlier : earlier + _TILE], distances.T, start)
-                _keep_best(best[start : start + _TILE], distances, earlier)
+                progress("Finding similar applicants", done, total)
+    found = _nobody(len(space.order), KEPT)
+    for members, best in zip(groups, bests, strict=True):
         found.index[members], found.similarity[members] = _read(best, members)
     return found
 
@@ -73,18 +86,30 @@ def nearest_among(space: Space, known: Nearest, allowed: np.ndarray, rows: np.nd
     return found
 
 
+def _compare_tile(tile: _Tile) -> None:
+    """Distances are symmetric, so one tile serves both its rows and its columns."""
+    earlier, later = (slice(start, start + _TILE) for start in (tile.earlier, tile.later))
+    distances = _distances(tile.points[later], tile.points[earlier])
+    if earlier == later:
+        np.fill_diagonal(distances, _FAR)
+    else:
+        _keep_best(tile.best[earlier], distances.T, tile.later)
+    _keep_best(tile.best[later], distances, tile.earlier)
+
+
+@one_blas_thread()
 def _search(space: Space, rows: np.ndarray, members: np.ndarray) -> Nearest:
     best = _no_matches(len(rows), K)
-    left = _left(space, rows)
+    asking = _extended(space, rows)
     own_place = np.full(len(space.order), -1)
     own_place[members] = np.arange(len(members))
     width = _TILE * max(1, min(16, _TILE // len(rows)))  # a few rows take wider tiles
     for first in range(0, len(members), width):
-        right = _right(space, members[first : first + width])
+        candidates = _extended(space, members[first : first + width])
         for start in range(0, len(rows), _TILE):
-            distances = left[start : start + _TILE] @ right.T
+            distances = _distances(asking[start : start + _TILE], candidates)
             own = own_place[rows[start : start + _TILE]] - first
-            here = np.flatnonzero((own >= 0) & (own < len(right)))
+            here = np.flatnonzero((own >= 0) & (own < len(candidates)))
             distances[here, own[here]] = _FAR
             _keep_best(best[start : start + _TILE], distances, first)
     return _read(best, members)
@@ -116,15 +141,14 @@ def _keep_best(best: np.ndarray, distances: np.ndarray, first: int) -> None:
     best[changed] = merged[(lengths.cumsum() - lengths)[:, None] + np.arange(kept)] & _MATCH
 
 
-def _left(space: Space, rows: np.ndarray) -> np.ndarray:
-    """Extend the vectors so that `_left @ _right.T` is the squared distance."""
-    norms = space.norms[rows]
-    return np.column_stack([-2 * space.vectors[rows], norms, np.ones_like(norms)])
-
-
-def _right(space: Space, rows: np.ndarray) -> np.ndarray:
+def _extended(space: Space, rows: np.ndarray) -> np.ndarray:
     norms = space.norms[rows]
     return np.column_stack([space.vectors[rows], np.ones_like(norms), norms])
+
+
+def _distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Return the squared distances between `_extended` points, as one matrix product."""
+    return np.column_stack([-2 * first[:, :-2], first[:, -1], first[:, -2]]) @ second.T
 
 
 def _by_group(space: Space, rows: np.ndarray) -> Iterator[np.ndarray]:
@@ -133,11 +157,6 @@ def _by_group(space: Space, rows: np.ndarray) -> Iterator[np.ndarray]:
     rows = rows[np.argsort(space.group[rows], kind="stable")]
     if len(rows):
         yield from np.split(rows, np.flatnonzero(np.diff(space.group[rows])) + 1)
-
-
-def _tile_pairs(size: int) -> int:
-    tiles = -(-size // _TILE)
-    return tiles * (tiles + 1) // 2
 
 
 def _no_matches(size: int, kept: int) -> np.ndarray:

@@ -20,7 +20,7 @@ from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant
 from reviewer_app.text.spans import entry_spans
 
-VERSION = 1  # raise it whenever the same applicant would get other bytes
+VERSION = 2  # raise it whenever the same applicant would get other bytes
 SKETCH_LENGTH = 127  # a sketch is a direction, stored as whole numbers
 
 _SUBJECT_WIDTH = 32

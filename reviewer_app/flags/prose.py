@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 BATCH = 64  # the most texts at once: a text's number and a word's hash share 32 bits
-TOPIC_WIDTH = 256
+TOPIC_WIDTH = 384
 SIGNATURE_WIDTH = 32
 STYLE = (
     "words",
@@ -39,6 +39,7 @@ COMMON_WORDS = frozenset(
 )
 
 _HASH_BITS = 26
+_SLOTS = 2**18  # of the table of common words
 _STEM_BYTES = 7  # "volunteer" and "volunteering" count as one word
 _LONG_WORD = 7
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
@@ -73,9 +74,11 @@ def measure_prose(texts: Sequence[str]) -> Prose:
     owner = np.repeat(np.arange(len(texts), dtype=np.uint32), np.diff(words.bounds))
     distinct, repeats = np.unique(owner << _HASH_BITS | words.hashes, return_counts=True)
     distinct_owner = (distinct >> _HASH_BITS).astype(np.intp)
-    common = _common_table()[distinct & 0x3FFFF]
-    weight = np.where(common, 0, np.sqrt(repeats)) * ((distinct >> 17 & 2) - 1.0)
-    cell = distinct_owner * TOPIC_WIDTH + (distinct >> 4) % TOPIC_WIDTH
+    slot = distinct % _SLOTS
+    common = _common_table()[slot]
+    sign = (distinct // _SLOTS & 1) * 2.0 - 1
+    weight = np.where(common, 0, np.sqrt(repeats)) * sign
+    cell = distinct_owner * TOPIC_WIDTH + slot % TOPIC_WIDTH
     topics = np.bincount(cell, weight, len(texts) * TOPIC_WIDTH).reshape(len(texts), -1)
     vocabulary = np.bincount(distinct_owner, minlength=len(texts))
     common_count = np.bincount(distinct_owner, repeats * common, len(texts))
@@ -156,6 +159,6 @@ def _plain(character: str) -> str:
 
 @lru_cache(maxsize=1)
 def _common_table() -> np.ndarray:
-    table = np.zeros(0x40000, bool)
-    table[_find_words([" ".join(COMMON_WORDS)]).hashes & 0x3FFFF] = True
+    table = np.zeros(_SLOTS, bool)
+    table[_find_words([" ".join(COMMON_WORDS)]).hashes % _SLOTS] = True
     return table

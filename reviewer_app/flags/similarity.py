@@ -5,6 +5,7 @@ at random get about 0. Coordinates are small whole numbers, so every distance is
 no result depends on the order of the rows or on how a matrix product is split up.
 """
 
+import math
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ import numpy as np
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.flags import aspects
 from reviewer_app.flags.aspects import Aspect
+from reviewer_app.flags.blas import one_blas_thread
 from reviewer_app.flags.profiles import Measure, measures_of, unpack
 from reviewer_app.settings import Weights
 
@@ -23,7 +25,10 @@ UNIT = 2**16  # the squared distance between two files picked at random
 NOBODY = -1  # the group of a blank file, which is compared with no other
 
 _SAMPLE = 4096  # applicants from whom the cohort's averages and spreads are taken
-_STYLE_SHARES = (4, 4, 1, 1, 1, 1, 1, 1, 1)  # length and vocabulary are what a reader sees first
+# For each of prose.STYLE. Length and vocabulary are what a reader sees first.
+_STYLE_SHARES = (0.16, 0.16, 0.04, 0.04, 0.04, 0.04, 0.04, 0.04, 0.04)
+
+_Parts = Mapping[str, tuple[float, list[Aspect]]]  # by name: the part's weight and its aspects
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class Space:
     place: np.ndarray  # [N] each row's place in `order`
     measures: Sequence[Measure]
     values: np.ndarray  # [N, measures]; nan where blank
-    categories: np.ndarray  # [N, categories] numbered values
+    categories: np.ndarray  # [N, 1 + categories] the group, and each numbered value
     words: np.ndarray  # [N] in the essays
     signature: np.ndarray  # uint8 [N, width] of the essays
 
@@ -76,6 +81,7 @@ class Space:
         return similarities
 
 
+@one_blas_thread()
 def build_space(
     profiles: Sequence[bytes],
     ids: Sequence[str],
@@ -90,17 +96,19 @@ def build_space(
         field: aspects.number_values(labels.get(field, [""] * len(ids)))
         for field in (*columns.categories, *columns.compare_within)
     }
+    loose = [field for field in columns.categories if field not in columns.compare_within]
     sample = order[:_SAMPLE]
+    academics = [
+        *_academics(records, columns, sample),
+        *(aspects.category(*numbered[field], 1, sample) for field in loose),
+    ]
     found = {
-        "academics": (weights.academics, _academics(records, numbered, columns, sample)),
-        "leadership": (weights.leadership, _leadership(records, columns, sample)),
-        "essays": (weights.essays, _essays(records, sample)),
+        "academics": (weights.academics, academics),
+        "leadership": (weights.leadership, list(_leadership(records, columns, sample))),
+        "essays": (weights.essays, list(_essays(records, sample))),
     }
-    counted = {
-        name: (weight, present)
-        for name, (weight, candidates) in found.items()
-        if weight > 0 and (present := [aspect for aspect in candidates if aspect.weight > 0])
-    }
+    # What everyone shares counts only in a cohort where nothing differs.
+    counted = _counted(found, least_width=1) or _counted(found, least_width=0)
     vectors, layout = _assemble(counted, len(ids))
     unknown = sum((part.unknown for part in layout.values()), np.zeros(len(ids), np.float32))
     group = np.zeros(len(ids), np.int64)
@@ -119,9 +127,7 @@ def build_space(
         place=np.argsort(order),
         measures=measures_of(columns),
         values=records["measures"].copy(),
-        categories=np.array([codes for codes, _ in numbered.values()], int)
-        .reshape(len(numbered), len(ids))
-        .T,
+        categories=np.column_stack([group, *(numbered[field][0] for field in loose)]),
         words=np.nan_to_num(np.exp(records["style"][:, 0])),
         signature=records["signature"].copy(),
     )
@@ -137,22 +143,14 @@ def _tie_order(ids: Sequence[str]) -> np.ndarray:
     return order
 
 
-def _academics(
-    records: np.ndarray,
-    numbered: Mapping[str, tuple[np.ndarray, list[str]]],
-    columns: ColumnMap,
-    sample: np.ndarray,
-) -> Iterator[Aspect]:
-    """Each field counts the same. What neighbours must share anyway does not count again."""
+def _academics(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> Iterator[Aspect]:
+    """Each field counts the same."""
     for place, (_, kind) in enumerate(measures_of(columns)):
         if kind == "grades":
             yield aspects.scale(records["measures"][:, place], 0.8, sample)
             yield aspects.sketch(records["subjects"][:, place], 8, 0.2, sample)
         elif kind == "number":
             yield aspects.scale(records["measures"][:, place], 1, sample)
-    for field in columns.categories:
-        if field not in columns.compare_within:
-            yield aspects.category(*numbered[field], 1, sample)
 
 
 def _leadership(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> Iterator[Aspect]:
@@ -167,28 +165,39 @@ def _leadership(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> 
 
 
 def _essays(records: np.ndarray, sample: np.ndarray) -> Iterator[Aspect]:
-    """What the essays are about counts as much as how they are written."""
+    """Applicants answer the same questions, so how they write counts for more than what about."""
     for place, share in enumerate(_STYLE_SHARES):
-        yield aspects.scale(records["style"][:, place], share / sum(_STYLE_SHARES), sample)
-    yield aspects.sketch(records["topics"], 32, 1, sample)
+        yield aspects.scale(records["style"][:, place], share, sample)
+    yield aspects.sketch(records["topics"], 24, 0.4, sample)
 
 
-def _assemble(
-    counted: Mapping[str, tuple[float, list[Aspect]]], size: int
-) -> tuple[np.ndarray, dict[str, Part]]:
+def _counted(found: _Parts, least_width: int) -> _Parts:
+    """Drop what has no weight. A part that amounts to less than one full field counts for less."""
+    counted = {}
+    for name, (weight, candidates) in found.items():
+        present = [a for a in candidates if a.weight > 0 and a.points.shape[1] >= least_width]
+        if weight > 0 and present:
+            counted[name] = (weight * min(1, sum(aspect.weight for aspect in present)), present)
+    return counted
+
+
+def _assemble(counted: _Parts, size: int) -> tuple[np.ndarray, dict[str, Part]]:
     """Give each part its share of the distance, and each aspect its share of the part."""
-    blocks, layout, width = [np.zeros((size, 0), np.float32)], {}, 0
+    widths = [aspect.points.shape[1] for _, present in counted.values() for aspect in present]
+    vectors = np.empty((size, sum(widths) + len(counted)), np.float32)
+    layout, axis = {}, 0
     for name, (weight, present) in counted.items():
-        share, start = weight / sum(weight for weight, _ in counted.values()), width
+        share, start = weight / sum(weight for weight, _ in counted.values()), axis
         unknown = np.zeros(size, np.float32)
         for aspect in present:
             typical = UNIT * share * aspect.weight / sum(other.weight for other in present)
-            blocks.append(np.rint(aspect.points * np.float32(np.sqrt(typical))))
-            width += aspect.points.shape[1]
+            width = aspect.points.shape[1]
+            np.multiply(aspect.points, math.sqrt(typical), out=vectors[:, axis : axis + width])
+            axis += width
             # Two blanks are no match: they are as far apart as two values picked at random.
             unknown += aspect.blank * np.float32(typical / 2)
         # This axis keeps a blank apart from an average value, which is where the blank lies.
-        blocks.append(np.rint(np.sqrt(unknown))[:, None])
-        width += 1
-        layout[name] = Part(share, slice(start, width), np.rint(unknown))
-    return np.hstack(blocks), layout
+        vectors[:, axis] = np.sqrt(unknown)
+        axis += 1
+        layout[name] = Part(share, slice(start, axis), np.rint(unknown))
+    return np.rint(vectors, out=vectors), layout

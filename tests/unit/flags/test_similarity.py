@@ -118,3 +118,21 @@ def test_a_shared_category_makes_applicants_more_alike(values):
 )
 def test_roles_and_levels_are_read_from_an_entry(entry, role, level):
     assert standing_of(entry) == (role, level)
+
+
+@pytest.mark.parametrize(
+    ("role", "usual"), [("numbers", ""), ("numbers", "5"), ("categories", "5"), ("entries", "")]
+)
+def test_a_column_that_is_nearly_always_blank_or_the_same_hardly_counts(role, usual):
+    applicants, _ = full_cohort(200)
+    alone = pool_of(applicants, columns=ESSAYS).space.similarities(0)
+    rare = ["7", "8"] if role == "numbers" else ["Chess", "Rowing"]
+    extra = [usual] * 198 + rare
+    applicants = [changed(one, Extra=value) for one, value in zip(applicants, extra, strict=True)]
+    columns = ColumnMap(id="ID", essays=("Essay",), **{role: ("Extra",)})
+    beside = pool_of(applicants, columns=columns).space.similarities(0)
+    assert beside[:198] == pytest.approx(alone[:198], abs=0.1)
+
+
+def test_where_nothing_differs_everyone_is_alike():
+    assert (pool_of(scored(5, 5, 5), columns=SCORES).nearest.similarity[:, :2] == 1).all()

@@ -1,14 +1,16 @@
-"""One degree of doubt for each decision, from the model and the neighbours together.
+"""One ranking of the decisions, from the model and the neighbours together.
 
 A small logistic regression learns how well each kind of evidence predicts this cohort's decisions.
 Evidence that predicts nothing gets no weight, and none may count backwards.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from reviewer_app.flags.evidence import Evidence
 from reviewer_app.flags.neighbours import KEPT, K
-from reviewer_app.flags.pool import UNDECIDED
+from reviewer_app.flags.pool import UNDECIDED, Pool
 from reviewer_app.flags.similarity import Space
 
 _SAMPLE = 10_000  # decisions from which the weights are learnt
@@ -16,6 +18,12 @@ _SAMPLE = 10_000  # decisions from which the weights are learnt
 # circle, outmatched neighbours and the model.
 _PRIOR = np.array([0.0, 2.0, 1.0, 1.0, 1.0])
 _PRIOR_STRENGTH = 0.5
+_PLACE_BITS = 28
+
+
+class Ranking(NamedTuple):
+    rows: np.ndarray  # every decided row, the most doubtful first
+    supported: int  # this many, at the front, have real evidence against them
 
 
 def learning_sample(space: Space, decisions: np.ndarray) -> np.ndarray:
@@ -23,12 +31,35 @@ def learning_sample(space: Space, decisions: np.ndarray) -> np.ndarray:
     return space.order[decisions[space.order] != UNDECIDED][:_SAMPLE]
 
 
-def doubt(
+def rank_decisions(pool: Pool, stage: str, evidence: Evidence, sample: np.ndarray) -> Ranking:
+    """Real evidence is a reason that can be stated, where the evidence as a whole agrees."""
+    decisions, probability = pool.decisions[stage], pool.probability_at(stage)
+    rows = np.flatnonzero(decisions != UNDECIDED)
+    doubt = _doubt(decisions, probability, evidence, sample)[rows]
+    stated = disagrees(decisions, probability) | inconsistent(decisions, evidence)
+    supported = stated[rows] & (doubt > 0)
+    # One integer sorts by support, then by doubt, then in tie order.
+    steps = np.rint((doubt.clip(-100, 100) + 1000 * supported) * 1e6).astype(np.int64)
+    places = np.sort(-steps << _PLACE_BITS | pool.space.place[rows]) % 2**_PLACE_BITS
+    return Ranking(pool.space.order[places], int(supported.sum()))
+
+
+def disagrees(decisions: np.ndarray, probability: np.ndarray) -> np.ndarray:
+    return np.where(decisions == 1, probability < 0.5, probability >= 0.5)
+
+
+def inconsistent(decisions: np.ndarray, evidence: Evidence) -> np.ndarray:
+    """Most close neighbours went the other way, or a refusal on balance outmatches a close yes."""
+    refused = (evidence.close_yes > evidence.close_no) | (evidence.edge > 0)
+    return np.where(decisions == 1, evidence.close_no > evidence.close_yes, refused)
+
+
+def _doubt(
     decisions: np.ndarray, probability: np.ndarray, evidence: Evidence, sample: np.ndarray
 ) -> np.ndarray:
     """Return [N] the log-odds that a file like this one is decided the other way."""
     rate = (decisions[sample].sum() + 1) / (len(sample) + 2)
-    clipped = probability.clip(1e-6, 1 - 1e-6)
+    clipped = probability.astype(float).clip(1e-6, 1 - 1e-6)
     signals = [
         np.ones(len(decisions)),
         (evidence.close_yes * (1 - rate) - evidence.close_no * rate) / K,
