@@ -71,7 +71,7 @@ def install(extras: tuple[str, ...]) -> None:
     if "train" in extras and sys.platform == "linux":
         install_cpu_torch()
     target = f".[{','.join(extras)}]" if extras else "."
-    if subprocess.call([*PIP_INSTALL, "--quiet", "--editable", target], cwd=ROOT):
+    if subprocess.call([*PIP_INSTALL, "-qq", "--editable", target], cwd=ROOT):
         raise InputError(
             "The packages could not be installed; pip's reason is above. Check the network "
             "connection and the free disk space, then run the same command again."

@@ -1,0 +1,1 @@
+"""The fictional sample, and the generator that `resources.rebuild_sample` makes it with."""
