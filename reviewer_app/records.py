@@ -1,6 +1,7 @@
 """The things that every layer speaks of. docs/architecture.md has the glossary."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -20,6 +21,15 @@ class Outcome(StrEnum):
 def as_label(outcome: Outcome | None) -> int | None:
     """Return 1 for yes, 0 for no, and None for anything undecided."""
     return 1 if outcome is Outcome.YES else 0 if outcome is Outcome.NO else None
+
+
+def verdict(votes: Collection[Outcome | None], assigned: int = 0) -> Outcome | None:
+    """Return what most readers chose, counting assigned readers who have yet to decide."""
+    cast = Counter(vote for vote in votes if vote not in (None, Outcome.SKIP))
+    for outcome, count in cast.items():
+        if 2 * count > max(cast.total(), assigned):
+            return outcome
+    return None
 
 
 @dataclass(frozen=True, slots=True)

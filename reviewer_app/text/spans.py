@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
@@ -16,6 +17,11 @@ _BULLET = r"(?:[-*–—+>]\s+|[•·▪◦‣●○■□➢✓\uf0b7]\s*|\(?\d
 _MARKER = re.compile(_BULLET)
 # A line end alone may be a wrapped line. It ends a sentence after a stop or before a bullet.
 _BREAK = re.compile(rf"\n(?:(?<=[.!?:。！？”\"]\n)(?![a-z])|(?=[ \t]*(?:\n|{_BULLET})))")
+# sentencex takes these for abbreviations (Maine, article, initials), but in essays they are words.
+_WORD_THEN_STOP = re.compile(
+    r"\. (?:(?:(?<= (?:me|no|ok|OK)\. )|(?<= (?:may|May|art|etc|ill|fed|arc)\. )|(?<= miss\. ))"
+    r"(?=[A-Z])|(?<= [A-Za-z]\. )(?=(?:I|My|We|It|The|This|That|They|She|He|But|So|When)\b[^.]))"
+)
 _LINE_END = re.compile(r"\n")
 _STRONG_SEPARATOR = re.compile(r"[;|；•]")
 _NUMBERING = re.compile(r"\s(?=\(?\d{1,2}[.)]\s)")
@@ -31,15 +37,17 @@ _CUTS = (". ", "。", "\n", "; ", ", ", "，", " ")
 def sentence_spans(text: str) -> list[Span]:
     """Return each sentence's code-point offsets, without the space around it."""
     spans: list[Span] = []
-    for start, end in _between(_BREAK, text, 0, len(text)):
-        _add_sentences(spans, text, start, end)
+    cuts = sorted(cut.end() for sign in (_BREAK, _WORD_THEN_STOP) for cut in sign.finditer(text))
+    for start, end in pairwise((0, *cuts, len(text))):
+        if stretch := _trimmed(text, start, end):
+            _add_sentences(spans, text, *stretch)
     return spans
 
 
 def entry_spans(text: str) -> list[Span]:
     """Return each entry's offsets, without its bullet or number."""
     spans: list[Span] = []
-    for start, end in _between(_entry_separator(text), text, 0, len(text)):
+    for start, end in _between(_entry_separator(text), text):
         if marker := _MARKER.match(text, start, end):
             start = marker.end()
         _add_passage(spans, text, start, end)
@@ -57,8 +65,9 @@ def _entry_separator(text: str) -> re.Pattern[str]:
     return _LINE_END if ". " in text or text.endswith(".") else _COMMA
 
 
-def _between(separator: re.Pattern[str], text: str, start: int, end: int) -> Iterator[Span]:
+def _between(separator: re.Pattern[str], text: str) -> Iterator[Span]:
     """Yield the trimmed stretches between separators, leaving out the empty ones."""
+    start, end = 0, len(text)
     for gap_start, gap_end in (*(gap.span() for gap in separator.finditer(text)), (end, end)):
         if (span := _trimmed(text, start, gap_start)) is not None:
             yield span
