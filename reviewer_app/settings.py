@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from reviewer_app import paths
+from reviewer_app.errors import InputError
 from reviewer_app.safe_write import replacing
 
 Device = Literal["auto", "cpu", "cuda"]
@@ -16,6 +17,11 @@ class Weights(msgspec.Struct, frozen=True):
     academics: float = 1.0
     leadership: float = 1.0
     essays: float = 1.0
+
+    def __post_init__(self) -> None:
+        weights = msgspec.structs.astuple(self)
+        if not any(weights) or not all(0 <= weight <= 1000 for weight in weights):
+            raise InputError("Give weights from 0 to 1,000, with at least one above zero.")
 
 
 class FlagSettings(msgspec.Struct, frozen=True):
@@ -36,6 +42,22 @@ class Preferences(msgspec.Struct):
     hide_names: bool = False
     recent: list[str] = []
     layout: dict[str, bytes] = {}
+
+
+def parse_weights(text: str) -> Weights:
+    try:
+        academics, leadership, essays = map(float, text.split(","))
+    except ValueError:
+        raise InputError(
+            "Give three weights, as in 2,1,1: academics, leadership, essays."
+        ) from None
+    return Weights(academics, leadership, essays)
+
+
+def parse_length(text: str) -> int:
+    if not text.isdecimal():
+        raise InputError(f"The list's length must be a whole number, not “{text}”.")
+    return int(text)
 
 
 def load_preferences() -> Preferences:

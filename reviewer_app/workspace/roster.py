@@ -1,14 +1,14 @@
 """Reading applicants back: everyone in brief, or a few in full."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import msgspec
 from sqlalchemy import Connection, select
 
 from reviewer_app.applicants.cohort import Document
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.records import Applicant, Outcome
+from reviewer_app.applicants.roster import Roster
+from reviewer_app.records import Applicant
 from reviewer_app.workspace.database import batches
 from reviewer_app.workspace.decisions import office_outcomes
 from reviewer_app.workspace.keys import unknown_applicant
@@ -19,19 +19,6 @@ decode_fields = msgspec.json.Decoder(dict[str, str]).decode
 _IN_FULL = select(
     applicants.c.key, applicants.c.id, applicants.c.name, applicants.c.reader, submissions.c.fields
 ).join_from(applicants, submissions)
-
-
-@dataclass(frozen=True)
-class Roster:
-    """Everyone, column by column in import order, without their long text."""
-
-    ids: list[str]
-    keys: list[int]  # opaque, and never used for anyone else
-    names: list[str]
-    readers: list[str]
-    fingerprints: list[str]
-    labels: Mapping[str, list[str]]  # by field
-    outcomes: Mapping[str, list[Outcome | None]]  # the office's, by stage
 
 
 def load_columns(connection: Connection) -> ColumnMap | None:

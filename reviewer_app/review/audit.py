@@ -1,0 +1,69 @@
+"""The whole job with no workspace: applicant files in, a report out, and nothing else written."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from reviewer_app.applicants.cohort import Cohort
+from reviewer_app.errors import InputError
+from reviewer_app.flags.findings import find_flags
+from reviewer_app.model.bundle import Bundle, check_columns
+from reviewer_app.progress import Progress
+from reviewer_app.reports.report import Report
+from reviewer_app.review.analysis import analyse, labels_of
+from reviewer_app.review.opinions import Opinions
+from reviewer_app.review.reporting import Audited, Request, write
+from reviewer_app.review.sample import is_sample
+from reviewer_app.review.source import Unsaved, roster_of
+from reviewer_app.settings import Device, FlagSettings
+
+_USUAL = FlagSettings()
+
+
+def choose_stage(stages: Sequence[str], wanted: str | None) -> str:
+    """Return the stage asked for, or the last one."""
+    if wanted is None:
+        return stages[-1]
+    for stage in stages:
+        if stage.casefold() == wanted.casefold():
+            return stage
+    raise InputError(f"There is no stage named “{wanted}”. Choose from: {', '.join(stages)}.")
+
+
+def refuse_overwriting(destination: Path, inputs: Sequence[str | Path | None]) -> None:
+    for name in filter(None, inputs):
+        if destination.exists() and Path(name).exists() and destination.samefile(name):
+            raise InputError(
+                f"The report would replace {name}, which it reads. Give it another name."
+            )
+
+
+def audit(
+    cohort: Cohort,
+    bundle: Bundle | None,
+    request: Request,
+    progress: Progress,
+    stage: str | None = None,
+    settings: FlagSettings = _USUAL,
+    device: Device = "auto",
+) -> Report:
+    columns = cohort.columns
+    stage = choose_stage(columns.stages, stage)
+    if bundle:
+        check_columns(bundle, columns)
+    source, roster = Unsaved(cohort.applicants), roster_of(cohort)
+    opinions = Opinions(source, roster, bundle, device) if bundle else None
+    analysis = analyse(source, roster, columns, opinions, settings.weights, progress)
+    undecided = [None] * len(roster.ids)
+    decisions = {each: labels_of(roster.outcomes.get(each, undecided)) for each in columns.stages}
+    findings = find_flags(analysis.pool(roster, decisions), stage, settings)
+    audited = Audited(
+        source,
+        analysis,
+        opinions,
+        findings,
+        stage,
+        settings,
+        cohort.reader_decisions,
+        fictional=is_sample(roster.ids),
+    )
+    return write(audited, request, progress)

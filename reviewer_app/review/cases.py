@@ -1,0 +1,74 @@
+"""Gathering everything on an applicant into a Case, for the screen and for reports alike."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from reviewer_app.flags.findings import Findings
+from reviewer_app.records import Assessment, Case
+from reviewer_app.review.opinions import Opinions, StoredOpinions
+from reviewer_app.review.source import Source
+
+
+def assessed_cases(
+    source: Source, ids: Sequence[str], stage: str, opinions: StoredOpinions | None
+) -> list[Case]:
+    withheld = opinions.withheld() if opinions else ""
+    assessments = opinions.assessments(ids) if opinions else {}
+    return [
+        Case(
+            applicant,
+            stage,
+            assessment=Assessment(None, withheld) if withheld else assessments.get(applicant.id),
+        )
+        for applicant in source.applicants(ids)
+    ]
+
+
+def with_findings(
+    source: Source, cases: Sequence[Case], rows: Sequence[int], findings: Findings
+) -> list[Case]:
+    ids = findings.pool.ids
+    contrary = [None if (other := findings.contrary(row)) is None else ids[other] for row in rows]
+    others = {each.id: each for each in source.applicants(list(set(filter(None, contrary))))}
+    return [
+        replace(
+            case,
+            rank=int(findings.rank[row]) or None,
+            flag=findings.flag(row),
+            neighbours=findings.neighbours(row),
+            contrary=others.get(other or ""),
+            duplicates=findings.duplicates(row),
+        )
+        for case, row, other in zip(cases, rows, contrary, strict=True)
+    ]
+
+
+class ReportCases:
+    """A report's cases, loaded a batch at a time so that a whole cycle never sits in memory."""
+
+    def __init__(
+        self,
+        source: Source,
+        rows: Sequence[int],
+        stage: str,
+        findings: Findings,
+        opinions: Opinions | None,
+        explained: bool,
+        complete: Callable[[Case], Case] = lambda case: case,
+    ) -> None:
+        self._source, self._rows, self._stage = source, rows, stage
+        self._findings, self._opinions = findings, opinions
+        self._explained, self._complete = explained, complete
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Case]:
+        for start in range(0, len(self._rows), 250):
+            rows = self._rows[start : start + 250]
+            ids = [self._findings.pool.ids[row] for row in rows]
+            cases = assessed_cases(self._source, ids, self._stage, self._opinions)
+            for case in with_findings(self._source, cases, rows, self._findings):
+                if self._opinions and self._explained:
+                    case = replace(case, explanation=self._opinions.explain(case.applicant))
+                yield self._complete(case)

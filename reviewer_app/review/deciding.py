@@ -1,0 +1,152 @@
+"""What a person records on an applicant: decisions, reveals, resolutions, notes and marks."""
+
+from dataclasses import dataclass, replace
+
+from reviewer_app.records import Answer, Decision, Note, Outcome, Passage, Resolution
+from reviewer_app.review.review import LIFTS_BLINDNESS, Review
+
+Slot = tuple[str, str, bool]  # applicant, stage, and whether the decision is the office's
+
+
+@dataclass(frozen=True)
+class Change:
+    slot: Slot
+    before: Outcome | None
+    after: Outcome | None
+
+
+class Desk:
+    """Records one person's decisions, with undo and redo.
+
+    Each write names the version that this person was last shown, so the workspace can refuse to
+    overwrite anything that they have not seen.
+    """
+
+    def __init__(self, review: Review) -> None:
+        self.review = review
+        self._shown: dict[Slot, Decision] = {}
+        self._done: list[Change] = []
+        self._undone: list[Change] = []
+
+    def notice(self, decisions: list[Decision]) -> None:
+        for each in decisions:
+            if each.for_office or each.person == self.review.person:
+                self._shown[each.applicant_id, each.stage, each.for_office] = each
+
+    def decide(self, applicant_id: str, outcome: Outcome | None) -> None:
+        """Record this person's own decision or, while auditing, the office's."""
+        slot = (applicant_id, self.review.stage, self.review.auditing)
+        before = self._shown[slot].outcome if slot in self._shown else None
+        if outcome != before:
+            self._record(slot, outcome)
+            self._did(Change(slot, before, outcome))
+
+    def undo(self) -> str | None:
+        """Take back the last decision, and return whose it was. Its history stays."""
+        return self._step(self._done, self._undone)
+
+    def redo(self) -> str | None:
+        return self._step(self._undone, self._done)
+
+    def reveal(self, applicant_id: str) -> None:
+        review, stage = self.review, self.review.stage
+        review.store.reveal(applicant_id, stage, self._model())
+        review.revealed.add((applicant_id, stage))
+        review.follow(applicant_id)
+
+    def resolve(self, applicant_id: str, answer: Answer, note: str) -> None:
+        """Answer a flag. CHANGED also turns the office's decision the other way."""
+        review, stage = self.review, self.review.stage
+        row, slot = review.row_of[applicant_id], (applicant_id, stage, True)
+        outcome, decision = review.roster.outcomes[stage][row], None
+        before = self._shown.get(slot)
+        if answer is Answer.CHANGED:
+            outcome = Outcome.NO if outcome is Outcome.YES else Outcome.YES
+            decision = Decision(applicant_id, stage, outcome, review.person, for_office=True)
+        fingerprint = review.roster.fingerprints[row]
+        resolution = Resolution(
+            applicant_id, stage, answer, note, review.person, outcome, fingerprint
+        )
+        earlier = review.resolutions.get((applicant_id, stage))
+        review.resolutions[applicant_id, stage] = review.store.resolve(
+            resolution,
+            after=earlier.version if earlier else 0,
+            decision=decision,
+            decision_after=before.version if before else 0,
+        )
+        if decision:
+            self.notice(review.store.decisions(applicant_id))
+            self._did(Change(slot, before.outcome if before else None, outcome))
+            review.follow(applicant_id)
+
+    def _did(self, change: Change) -> None:
+        self._done.append(change)
+        self._undone.clear()
+
+    def _step(self, source: list[Change], target: list[Change]) -> str | None:
+        if not source or source[-1].slot[0] not in self.review.row_of:
+            source.clear()
+            return None
+        change = source[-1]
+        self._record(change.slot, change.before)
+        source.pop()
+        target.append(Change(change.slot, change.after, change.before))
+        return change.slot[0]
+
+    def _record(self, slot: Slot, outcome: Outcome | None) -> None:
+        review = self.review
+        applicant_id, stage, for_office = slot
+        blind = self._has_seen_nothing(applicant_id, stage)
+        decision = Decision(applicant_id, stage, outcome, review.person, for_office, blind)
+        after = self._shown[slot].version if slot in self._shown else 0
+        self._shown[slot] = review.store.decide(decision, after=after, model=self._model())
+        review.follow(applicant_id)
+
+    def _has_seen_nothing(self, applicant_id: str, stage: str) -> bool:
+        """What was seen cannot be unseen, by taking a decision back or by ending an audit."""
+        store = self.review.store
+        if self.review.sees(applicant_id, stage) or store.setting("has audited", personal=True):
+            return False
+        return not any(
+            (each.person, each.stage) == (store.person, stage) and each.outcome in LIFTS_BLINDNESS
+            for each in store.history(applicant_id)
+        )
+
+    def _model(self) -> str:
+        return self.review.opinions.digest if self.review.opinions else ""
+
+
+@dataclass
+class Draft:
+    """A note being typed, and the saved note that it started from."""
+
+    saved: Note
+
+
+def save_draft(review: Review, draft: Draft, text: str) -> None:
+    note = replace(draft.saved, text=text)
+    draft.saved = review.store.save_note(note, after=draft.saved.version)
+
+
+def merge_draft(review: Review, draft: Draft, text: str) -> str:
+    """After a conflict, keep both the note that was saved elsewhere and the one typed here."""
+    draft.saved = own_note(review, draft.saved.applicant_id, draft.saved.passage)
+    merged = "\n\n".join(filter(None, dict.fromkeys((draft.saved.text, text))))
+    save_draft(review, draft, merged)
+    return merged
+
+
+def own_note(review: Review, applicant_id: str, passage: Passage | None = None) -> Note:
+    """This person's note on the applicant or on one passage; an unsaved, empty one if none."""
+    for note in review.store.notes(applicant_id):
+        if (note.person, note.passage) == (review.person, passage):
+            return note
+    return Note(applicant_id, review.person, "", passage)
+
+
+def mark(review: Review, applicant_id: str, passage: Passage, text: str) -> None:
+    save_draft(review, Draft(own_note(review, applicant_id, passage)), text)
+
+
+def unmark(review: Review, note: Note) -> None:
+    review.store.delete_note(note)

@@ -1,0 +1,74 @@
+"""Reports from a workspace. They are not blind, so each is logged."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from reviewer_app.errors import InputError
+from reviewer_app.progress import Progress
+from reviewer_app.records import Case, Decision, Note
+from reviewer_app.reports.report import Report
+from reviewer_app.reports.writing import check_destination
+from reviewer_app.review.audit import refuse_overwriting
+from reviewer_app.review.opinions import Opinions
+from reviewer_app.review.reporting import Audited, Request, write
+from reviewer_app.review.review import Review
+
+
+def check_export(review: Review, path: Path) -> None:
+    if not review.store.is_director:
+        raise InputError("Only a director can export a committee's cases. Ask yours.")
+    if not review.row_of:
+        raise InputError("This workspace has no applicants yet. Import some first.")
+    refuse_overwriting(path, [review.store.location])
+
+
+def exporting(review: Review, request: Request) -> Callable[[Progress], Report]:
+    """Take the workspace as it stands, and return the long work of writing it, for any thread."""
+    check_export(review, request.path)
+    check_destination(request.path)
+    store, analysis = review.store, review.analysis
+    if analysis is None:
+        raise InputError("The flags are still being worked out. Export when that has finished.")
+    decisions = store.decisions()
+    audited = Audited(
+        source=store,
+        analysis=analysis,
+        opinions=review.opinions if isinstance(review.opinions, Opinions) else None,
+        findings=review.unblinded_findings(analysis),
+        stage=review.stage,
+        settings=review.settings,
+        reader_decisions=decisions,
+        fictional=review.fictional,
+    )
+    complete = _completing(review, decisions)
+
+    def work(progress: Progress) -> Report:
+        detail = {"format": request.path.suffix.lower(), "everyone": request.everyone}
+        # Logged first, so that no export can exist without its entry.
+        store.log("exported", detail | {"stage": audited.stage, "names": request.names})
+        return write(audited, request, progress, complete)
+
+    return work
+
+
+def _completing(review: Review, decisions: list[Decision]) -> Callable[[Case], Case]:
+    decided: dict[str, list[Decision]] = defaultdict(list)
+    noted: dict[str, list[Note]] = defaultdict(list)
+    for decision in decisions:
+        decided[decision.applicant_id].append(decision)
+    for note in review.store.notes():
+        noted[note.applicant_id].append(note)
+    resolved = {id: review.standing_resolution(id) for id, _ in review.resolutions}
+
+    def complete(case: Case) -> Case:
+        id = case.applicant.id
+        return replace(
+            case,
+            decisions=tuple(decided.get(id, ())),
+            notes=tuple(noted.get(id, ())),
+            resolution=resolved.get(id),
+        )
+
+    return complete

@@ -1,0 +1,149 @@
+"""Changes to a whole workspace: creating it, importing applicants, and choosing a model."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from reviewer_app import paths
+from reviewer_app.applicants.cohort import Cohort
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.errors import InputError
+from reviewer_app.model.bundle import Bundle, check_columns
+from reviewer_app.progress import Progress
+from reviewer_app.review.review import Review
+from reviewer_app.review.sample import is_sample, read_sample
+from reviewer_app.settings import Device, FlagSettings
+from reviewer_app.workspace.importing import ImportPlan
+from reviewer_app.workspace.opening import is_workspace, open_workspace
+from reviewer_app.workspace.store import Store
+
+
+def open_review(
+    location: str,
+    person: str,
+    device: Device,
+    secret: str | None = None,
+    bundle: Bundle | None = None,
+) -> Review:
+    store = open_workspace(location, person=person, secret=secret)
+    try:
+        if bundle:
+            use_bundle(store, bundle)
+        return Review(store, device, secret)
+    except BaseException:
+        store.close()
+        raise
+
+
+def free_workspace_path(name: str) -> Path:
+    """Suggest a place for a new workspace that no file has yet."""
+    folder = paths.data_dir() / "workspaces"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    name = name or f"Applicants {date.today().year}"
+    names = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(
+        path for each in names if not (path := folder / f"{each}{paths.WORKSPACE_SUFFIX}").exists()
+    )
+
+
+def create_review(
+    location: Path,
+    secret: str | None,
+    cohort: Cohort,
+    bundle: Bundle | None,
+    person: str,
+    device: Device,
+    progress: Progress,
+) -> Review:
+    """Make a workspace for a cohort. If that fails or is cancelled, leave no file behind."""
+    if location.exists():
+        raise InputError(f"{location} exists already. Give the new workspace another name.")
+    store = open_workspace(str(location), person=person, secret=secret, create=True)
+    try:
+        import_into(store, cohort, bundle, False, progress)
+        return Review(store, device, secret)
+    except BaseException:
+        store.close()
+        location.unlink(missing_ok=True)
+        raise
+
+
+def open_sample(person: str, device: Device, progress: Progress) -> Review:
+    """Open this user's copy of the sample, making it on the first try."""
+    paths.data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
+    location = paths.data_dir() / f"Fictional sample{paths.WORKSPACE_SUFFIX}"
+    if location.exists():
+        review = open_review(str(location), person, device)
+        if review.opinions:
+            return review
+        review.store.close()  # it was interrupted while being made
+        location.unlink()
+    return create_review(location, None, *read_sample(progress), person, device, progress)
+
+
+def plan_import(store: Store, cohort: Cohort, progress: Progress) -> ImportPlan:
+    _refuse_mixing(store, cohort)
+    return store.plan_import(cohort, progress=progress)
+
+
+def import_into(
+    store: Store, cohort: Cohort, bundle: Bundle | None, overwrite: bool, progress: Progress
+) -> ImportPlan:
+    _refuse_mixing(store, cohort)
+    if bundle:
+        check_columns(bundle, store.columns() or cohort.columns)
+    plan = store.import_cohort(cohort, overwrite=overwrite, progress=progress)
+    if bundle:
+        use_bundle(store, bundle)
+    return plan
+
+
+def _refuse_mixing(store: Store, cohort: Cohort) -> None:
+    """Keep real applicants out of the sample, where its model would assess them."""
+    held = store.roster().ids
+    if is_sample(held) and not is_sample([each.id for each in cohort.applicants]):
+        raise InputError("This is the fictional sample. Open your own files in a new workspace.")
+
+
+def plan_words(plan: ImportPlan) -> str:
+    return (
+        f"{len(plan.new):,} new, {len(plan.changed):,} changed, {len(plan.unchanged):,} unchanged"
+    )
+
+
+def known_columns(store: Store | None, bundle: Bundle | None) -> ColumnMap | None:
+    return (store.columns() if store else None) or (bundle.columns if bundle else None)
+
+
+def use_bundle(store: Store, bundle: Bundle) -> None:
+    if columns := store.columns():
+        check_columns(bundle, columns)
+    if store.bundle_digest() != bundle.digest:
+        store.set_bundle(bundle.content, bundle.digest, bundle.stage)
+
+
+def set_flag_settings(review: Review, settings: FlagSettings) -> None:
+    review.store.set_setting("flags", msgspec.to_builtins(settings))
+    review.reload()
+
+
+def sort_out(names: Sequence[str]) -> tuple[list[str], list[Path], list[Path]]:
+    """Split what a person opened or dropped into workspaces, bundles and applicant files."""
+    workspaces = [name for name in names if is_workspace(name)]
+    rest = [Path(name) for name in names if name not in workspaces]
+    bundles = [path for path in rest if path.suffix.lower() == paths.BUNDLE_SUFFIX]
+    files = [path for path in rest if path not in bundles]
+    if len(workspaces) > 1 or len(bundles) > 1 or (workspaces and rest):
+        raise InputError("Open one workspace by itself, or applicant files with at most one model.")
+    return workspaces, bundles, files
+
+
+def set_device(review: Review, device: Device) -> None:
+    """Takes effect at the next reload."""
+    from reviewer_app.model.scorer import check_device
+
+    check_device(device)
+    review.device = device

@@ -1,0 +1,156 @@
+"""The model's opinions on a cycle's applicants, each worked out once."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+import numpy as np
+
+from reviewer_app.applicants.roster import Roster
+from reviewer_app.model.bundle import Bundle
+from reviewer_app.progress import Progress
+from reviewer_app.records import Applicant, Assessment, Explanation
+from reviewer_app.review.source import Source, in_batches
+from reviewer_app.settings import Device
+
+if TYPE_CHECKING:
+    from reviewer_app.model.scorer import Scorer
+
+_BATCH = 512  # saved together, so an interrupted run loses at most this many
+_FAMILIARITY_SAMPLE = 400
+_REMEMBERED_EXPLANATIONS = 200
+
+_encode = msgspec.msgpack.encode
+_decode_assessment = msgspec.msgpack.Decoder(Assessment).decode
+_decode_explanation = msgspec.msgpack.Decoder(Explanation).decode
+
+
+def content_digest(roster: Roster) -> str:
+    """Return a digest that changes when anyone is added, removed or changed."""
+    return hashlib.sha256(_encode((roster.keys, roster.fingerprints))).hexdigest()
+
+
+class StoredOpinions:
+    """What has been worked out and stored. This is all that a committee's reader has."""
+
+    bundle: Bundle | None = None
+
+    @property
+    def device(self) -> str | None:
+        """The device really in use, once the model has been started."""
+        return None
+
+    def __init__(self, source: Source, digest: str, stage: str) -> None:
+        self.source, self.digest, self.stage = source, digest, stage
+
+    def withheld(self) -> str:
+        """Say why the model gives no opinion on this whole cycle, if it gives none."""
+        _, reason = self.source.setting("familiarity") or ("", "")
+        return reason
+
+    def assessments(self, ids: Sequence[str] | None = None) -> dict[str, Assessment]:
+        stored = self.source.derived("assessment", self.digest, ids)
+        return {id: _decode_assessment(value) for id, value in stored.items()}
+
+    def explanation(self, applicant_id: str) -> Explanation | None:
+        stored = self.source.derived("explanation", self.digest, [applicant_id])
+        return _decode_explanation(stored[applicant_id]) if stored else None
+
+
+class Opinions(StoredOpinions):
+    """Works out whatever is not stored yet. Made anew when the cycle's applicants change."""
+
+    bundle: Bundle
+
+    def __init__(self, source: Source, roster: Roster, bundle: Bundle, device: Device) -> None:
+        super().__init__(source, bundle.digest, bundle.stage)
+        self.bundle = bundle
+        self._roster = roster
+        self._device = device
+        self._lock = threading.RLock()
+        self._scorer: Scorer | None = None
+        self._withheld: str | None = None
+        self._explained: dict[str, Explanation | None] = {}
+
+    @property
+    def device(self) -> str | None:
+        return self._scorer.device if self._scorer else None
+
+    def scorer(self) -> "Scorer":
+        from reviewer_app.model.scorer import Scorer
+
+        with self._lock:
+            self._scorer = self._scorer or Scorer(self.bundle, self._device)
+            return self._scorer
+
+    def withheld(self) -> str:
+        if self._withheld is None:
+            with self._lock:
+                self._withheld = self._judge_familiarity()
+        return self._withheld
+
+    def explanation(self, applicant_id: str) -> Explanation | None:
+        return self._explained.get(applicant_id)
+
+    def has_studied(self, applicant_id: str) -> bool:
+        return applicant_id in self._explained
+
+    def study(self, applicant_id: str) -> None:
+        """Assess and explain one applicant now, ahead of the rest."""
+        if self.has_studied(applicant_id):
+            return
+        (applicant,) = self.source.applicants([applicant_id])
+        if not self.withheld() and not self.assessments([applicant_id]):
+            self._assess([applicant])
+        explanation = self.explain(applicant)
+        with self._lock:
+            self._explained[applicant_id] = explanation
+            if len(self._explained) > _REMEMBERED_EXPLANATIONS:
+                del self._explained[next(iter(self._explained))]
+
+    def explain(self, applicant: Applicant) -> Explanation | None:
+        return None if self.withheld() else self.scorer().explain(applicant)
+
+    def assess_everyone(self, progress: Progress) -> tuple[np.ndarray, list[str]]:
+        """Return each row's probability (nan for none), and the reasons for any withheld."""
+        ids = self._roster.ids
+        progress("Starting the model", 0, 0)
+        if reason := self.withheld():
+            return np.full(len(ids), np.nan), [reason]
+        known = self.assessments()
+        missing = [id for id in ids if id not in known]
+        for batch in in_batches(missing, _BATCH, "Assessing applicants", progress):
+            known |= self._assess(self.source.applicants(batch))
+        probability = np.array([known[id].probability for id in ids], dtype=float)
+        return probability, sorted({each.withheld for each in known.values()} - {""})
+
+    def share_explanations(self, progress: Progress) -> None:
+        """Store everyone's explanation for a committee's readers, who never hold the bundle."""
+        if self.withheld():
+            return
+        for batch in in_batches(self._roster.ids, 50, "Preparing highlights for readers", progress):
+            stored = self.source.derived("explanation", self.digest, batch)
+            missing = self.source.applicants([id for id in batch if id not in stored])
+            explained = {
+                each.id: _encode(found) for each in missing if (found := self.explain(each))
+            }
+            self.source.put_derived("explanation", self.digest, explained)
+
+    def _assess(self, applicants: Sequence[Applicant]) -> dict[str, Assessment]:
+        ids = (each.id for each in applicants)
+        assessed = dict(zip(ids, self.scorer().assess(applicants), strict=True))
+        encoded = {id: _encode(assessment) for id, assessment in assessed.items()}
+        self.source.put_derived("assessment", self.digest, encoded)
+        return assessed
+
+    def _judge_familiarity(self) -> str:
+        key = f"{self.digest} {content_digest(self._roster)}"
+        judged, reason = self.source.setting("familiarity") or ("", "")
+        if judged != key:
+            ids = sorted(self._roster.ids)  # so that the order of rows cannot change the answer
+            sample = ids[:: len(ids) // _FAMILIARITY_SAMPLE + 1]
+            reason = self.scorer().unfamiliar(self.source.applicants(sample)) or ""
+            self.source.set_setting("familiarity", [key, reason])
+        return reason

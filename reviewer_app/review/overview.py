@@ -1,0 +1,80 @@
+"""A snapshot of an open workspace as a whole, for the parts of the window around the reading."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.flags.pool import Pool
+from reviewer_app.model.bundle import Bundle
+from reviewer_app.records import Decision
+from reviewer_app.review.queue import View, saved_views
+from reviewer_app.review.review import LIFTS_BLINDNESS, Review
+from reviewer_app.settings import FlagSettings
+
+_MOST_FILTER_VALUES = 200
+
+
+@dataclass(frozen=True)
+class Overview:
+    columns: ColumnMap
+    stages: Sequence[str]
+    stage: str
+    auditing: bool
+    can_audit: bool
+    already_decided: bool  # mostly, and by others: the person probably came to audit
+    fictional: bool
+    has_model: bool
+    bundle: Bundle | None
+    analysed: bool
+    settings: FlagSettings
+    readers: Sequence[str]
+    categories: Mapping[str, Sequence[str]]
+    views: Mapping[str, View]
+    notes: Sequence[str]  # on the model and the evidence
+
+
+def overview_of(review: Review) -> Overview:
+    roster, columns, director = review.roster, review.columns, review.store.is_director
+    decided = sum(outcome in LIFTS_BLINDNESS for outcome in roster.outcomes[review.stage])
+    unseen = decided - int(review.seen[review.stage].sum())
+    fields = [field for field in columns.labels if field not in columns.groups]
+    values = {field: sorted(set(roster.labels[field]) - {""}) for field in fields}
+    notes = list(review.analysis.notes) if review.analysis else []
+    return Overview(
+        columns=columns,
+        stages=review.stages,
+        stage=review.stage,
+        auditing=review.auditing,
+        can_audit=director,
+        already_decided=director and unseen * 2 > len(roster.ids),
+        fictional=review.fictional,
+        has_model=review.opinions is not None,
+        bundle=review.opinions.bundle if review.opinions else None,
+        analysed=review.findings is not None,
+        settings=review.settings,
+        readers=sorted(set(roster.readers) - {""}),
+        categories={
+            f: found for f, found in values.items() if 0 < len(found) <= _MOST_FILTER_VALUES
+        },
+        views=saved_views(review),
+        notes=notes + (review.findings.notes if review.findings and review.auditing else []),
+    )
+
+
+def insights_input(review: Review) -> tuple[Pool, str, np.ndarray, list[Decision]] | None:
+    """The pool, stage, flagged rows and readers' decisions, less all that is hidden."""
+    if review.findings is None:
+        return None
+    pool = review.findings.pool
+    if pool.model_stage:
+        seen = review.seen[pool.model_stage] & review.seen[review.stage]
+        pool = replace(pool, probability=np.where(seen, pool.probability, np.nan))
+    decisions = [
+        each
+        for each in review.store.decisions()
+        if each.stage in review.seen and each.applicant_id in review.row_of
+        if review.sees(each.applicant_id, each.stage)
+    ]
+    return pool, review.stage, review.findings.flagged, decisions

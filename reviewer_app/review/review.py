@@ -1,0 +1,229 @@
+"""One person's open workspace: what it holds now, and how much of that they may see."""
+
+from collections.abc import Callable
+
+import msgspec
+import numpy as np
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.errors import InputError
+from reviewer_app.flags.findings import Findings, find_flags
+from reviewer_app.flags.pool import UNDECIDED
+from reviewer_app.model.bundle import parse_bundle
+from reviewer_app.progress import Progress
+from reviewer_app.records import Decision, Outcome, Resolution, as_label
+from reviewer_app.review.analysis import Analysis, analyse, labels_of
+from reviewer_app.review.opinions import Opinions, StoredOpinions, content_digest
+from reviewer_app.review.sample import is_sample
+from reviewer_app.review.source import Source, Unsaved
+from reviewer_app.settings import Device, FlagSettings
+from reviewer_app.workspace.store import Store
+
+_FOLLOWED_ONE_BY_ONE = 25  # changed applicants; beyond this, reading everything again is quicker
+
+# Skipping a file, or taking a decision back, leaves the reader blind to it.
+LIFTS_BLINDNESS = frozenset({Outcome.YES, Outcome.NO, Outcome.WAITLIST})
+
+
+class Review:
+    """Change it from one thread at a time. Only `analyse` is meant to run alongside.
+
+    Blindness is kept by construction: `findings` are found among the decisions that this person
+    may see, so no flag, neighbour, count or chart made from them can give another away.
+    """
+
+    def __init__(self, store: Store, device: Device = "auto", secret: str | None = None) -> None:
+        self.store = store
+        self.device = device
+        self.secret = secret  # handed to the training process, which opens the workspace itself
+        self.auditing = False
+        self.opinions: StoredOpinions | None = None
+        self.analysis: Analysis | None = None
+        self.findings: Findings | None = None
+        self.stage: str = store.setting("stage", personal=True) or ""
+        self._basis: tuple[object, ...] = ()
+        self.reload()
+
+    @property
+    def person(self) -> str:
+        return self.store.person
+
+    def reload(self) -> None:
+        """Read the workspace again. If its applicants, model or weights changed, analyse it."""
+        store = self.store
+        self._revision = store.revision()
+        self.columns = store.columns() or ColumnMap(id="ID")
+        self.settings = msgspec.convert(store.setting("flags") or {}, FlagSettings)
+        self.roster = store.roster()
+        self.row_of = {id: row for row, id in enumerate(self.roster.ids)}
+        self.fictional = is_sample(self.roster.ids)
+        self.own = self._own_among(store.decisions())
+        self._load_answers()
+        digest = store.bundle_digest()
+        basis = (
+            content_digest(self.roster),
+            self.columns,
+            self.settings.weights,
+            digest,
+            self.device,
+        )
+        if basis != self._basis:
+            self.opinions = self._load_opinions(digest) if digest else None
+            self._basis, self.analysis = basis, None
+        self.stages = self._list_stages()
+        for stage in self.stages:
+            self.roster.outcomes.setdefault(stage, [None] * len(self.row_of))
+        if self.stage not in self.stages:
+            self.stage = self.stages[-1]
+        self._look_again()
+
+    def catch_up(self) -> bool:
+        """Take in whatever has changed in the workspace, and say whether anything had."""
+        revision = self.store.revision()
+        if revision == self._revision:
+            return False
+        changed = self.store.changed_since(self._revision)
+        if changed is None or len(changed) > _FOLLOWED_ONE_BY_ONE or changed - self.row_of.keys():
+            self.reload()
+            return True
+        self._load_answers()
+        for applicant_id in changed:
+            self.follow(applicant_id)
+        self._revision = revision
+        return True
+
+    def analysing(self) -> Callable[[Progress], Callable[[], None]]:
+        """Return the long work, for any thread. It returns the step that puts its result to use."""
+        basis, roster, columns = self._basis, self.roster, self.columns
+        weights = self.settings.weights
+        opinions = self.opinions if isinstance(self.opinions, Opinions) else None
+
+        def adopt(analysis: Analysis) -> None:
+            if basis == self._basis:
+                self.analysis = analysis
+                self._find_flags()
+
+        def work(progress: Progress) -> Callable[[], None]:
+            source: Source = self.store
+            if not self.store.is_director:  # a reader compares their own files, and stores nothing
+                source = Unsaved(self.store.applicants(roster.ids))
+            analysis = analyse(source, roster, columns, opinions, weights, progress)
+            return lambda: adopt(analysis)
+
+        return work
+
+    @property
+    def needs_analysis(self) -> bool:
+        return self.analysis is None and bool(self.row_of)
+
+    def set_stage(self, stage: str) -> None:
+        self.stage = stage
+        self.store.set_setting("stage", stage, personal=True)
+        self._find_flags()
+
+    def set_auditing(self, auditing: bool) -> None:
+        if auditing == self.auditing:
+            return
+        if auditing and not self.store.is_director:
+            raise InputError("Only a director can audit a committee's decisions.")
+        self.store.log("began auditing" if auditing else "ended auditing")
+        self.store.set_setting("has audited", True, personal=True)
+        self.auditing = auditing
+        self._look_again()
+
+    def sees(self, applicant_id: str, stage: str | None = None) -> bool:
+        """Whether other opinions on this applicant may be shown."""
+        return bool(self.seen[stage or self.stage][self.row_of[applicant_id]])
+
+    def standing_resolution(self, applicant_id: str) -> Resolution | None:
+        """The resolution, unless the decision or the file has changed since."""
+        resolution = self.resolutions.get((applicant_id, self.stage))
+        row = self.row_of[applicant_id]
+        now = (self.roster.outcomes[self.stage][row], self.roster.fingerprints[row])
+        return (
+            resolution
+            if resolution and (resolution.outcome, resolution.fingerprint) == now
+            else None
+        )
+
+    def follow(self, applicant_id: str) -> None:
+        """Take in a change to one applicant's decisions, or to whether they are seen."""
+        row = self.row_of[applicant_id]
+        (applicant,) = self.store.applicants([applicant_id])
+        self.own |= self._own_among(self.store.decisions(applicant_id))
+        for stage in self.stages:
+            outcome = self.roster.outcomes[stage][row] = applicant.decisions.get(stage)
+            seen = self.seen[stage][row] = self.auditing or self._has_lifted(applicant_id, stage)
+            label = as_label(outcome) if seen else None
+            if self.findings is None:
+                continue
+            if self.findings.pool.decisions[stage][row] == (UNDECIDED if label is None else label):
+                continue
+            if stage == self.stage:
+                self.findings = self.findings.with_decision(row, label)
+            else:
+                self._find_flags()
+
+    def needs_study(self, applicant_id: str) -> bool:
+        opinions = self.opinions
+        return isinstance(opinions, Opinions) and not opinions.has_studied(applicant_id)
+
+    def share_explanations(self, progress: Progress) -> None:
+        if isinstance(opinions := self.opinions, Opinions):
+            opinions.share_explanations(progress)
+
+    def unblinded_findings(self, analysis: Analysis) -> Findings:
+        decisions = {stage: labels_of(self.roster.outcomes[stage]) for stage in self.stages}
+        return find_flags(analysis.pool(self.roster, decisions), self.stage, self.settings)
+
+    def _own_among(self, decisions: list[Decision]) -> dict[tuple[str, str], Outcome | None]:
+        return {
+            (each.applicant_id, each.stage): each.outcome
+            for each in decisions
+            if each.person == self.person and not each.for_office
+        }
+
+    def _load_answers(self) -> None:
+        self.revealed = self.store.reveals()
+        self.resolutions = {(r.applicant_id, r.stage): r for r in self.store.resolutions()}
+
+    def _has_lifted(self, applicant_id: str, stage: str) -> bool:
+        decided = self.own.get((applicant_id, stage)) in LIFTS_BLINDNESS
+        return decided or (applicant_id, stage) in self.revealed
+
+    def _look_again(self) -> None:
+        self.seen = {stage: np.full(len(self.row_of), self.auditing) for stage in self.stages}
+        if not self.auditing:
+            for id, stage in (*self.own, *self.revealed):
+                if id in self.row_of and stage in self.seen:
+                    self.seen[stage][self.row_of[id]] = self._has_lifted(id, stage)
+        self._find_flags()
+
+    def _find_flags(self) -> None:
+        if self.analysis is None:
+            self.findings = None
+            return
+        decisions = {
+            stage: np.where(seen, labels_of(self.roster.outcomes[stage]), np.int8(UNDECIDED))
+            for stage, seen in self.seen.items()
+        }
+        settings = self.settings
+        if not self.store.is_director:  # flags are the office's, and a reader sees only a part
+            settings = msgspec.structs.replace(settings, list_length=0)
+        self.findings = find_flags(self.analysis.pool(self.roster, decisions), self.stage, settings)
+
+    def _load_opinions(self, digest: str) -> StoredOpinions:
+        if not self.store.is_director:
+            return StoredOpinions(self.store, digest, self.store.bundle_stage() or "")
+        bundle = self.opinions.bundle if self.opinions else None
+        if bundle is None or bundle.digest != digest:
+            bundle = parse_bundle(self.store.bundle() or b"", "This workspace's model")
+        return Opinions(self.store, self.roster, bundle, self.device)
+
+    def _list_stages(self) -> tuple[str, ...]:
+        """A cycle with no decisions yet is read at the stage that its model was trained on."""
+        decided = [stage for stage, outcomes in self.roster.outcomes.items() if any(outcomes)]
+        known = [*self.columns.decisions, *decided, *(stage for _, stage in self.own)]
+        if self.opinions and self.opinions.stage not in known:
+            known.append(self.opinions.stage)
+        return tuple(dict.fromkeys(known)) or self.columns.stages

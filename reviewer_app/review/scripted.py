@@ -1,0 +1,62 @@
+"""The workspace jobs that scripts ask for, from start to finish."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from reviewer_app.applicants.cohort import Cohort
+from reviewer_app.model.bundle import Bundle, check_columns
+from reviewer_app.progress import Progress
+from reviewer_app.reports.report import Report
+from reviewer_app.review.audit import choose_stage
+from reviewer_app.review.exporting import check_export, exporting
+from reviewer_app.review.managing import import_into, known_columns
+from reviewer_app.review.reporting import Request
+from reviewer_app.review.review import Review
+from reviewer_app.review.sources import open_at_console, read_files
+from reviewer_app.settings import Device
+from reviewer_app.workspace.importing import ImportPlan
+from reviewer_app.workspace.opening import is_workspace
+from reviewer_app.workspace.store import Store
+
+
+def import_files(
+    location: str,
+    files: Sequence[str],
+    columns_path: Path | None,
+    bundle: Bundle | None,
+    overwrite: bool,
+    device: Device,
+    progress: Progress,
+) -> tuple[Cohort, ImportPlan]:
+    """Import, then analyse, so that the window opens with its flags ready."""
+
+    def read(store: Store | None) -> Cohort:
+        cohort = read_files(files, columns_path, progress, known_columns(store, bundle))
+        if bundle and not store:
+            check_columns(bundle, cohort.columns)
+        return cohort
+
+    # A new workspace is made only once the files are known to be good.
+    cohort = None if is_workspace(location) and _exists(location) else read(None)
+    with open_at_console(location, create=True) as store:
+        cohort = cohort or read(store)
+        plan = import_into(store, cohort, bundle, overwrite, progress)
+        # The workspace has the text now; only the problems are still needed.
+        cohort = Cohort(cohort.columns, (), cohort.problems)
+        Review(store, device).analysing()(progress)
+    return cohort, plan
+
+
+def export_workspace(
+    location: str, request: Request, stage: str | None, device: Device, progress: Progress
+) -> Report:
+    with open_at_console(location) as store:
+        review = Review(store, device)
+        check_export(review, request.path)
+        review.stage = choose_stage(review.stages, stage)
+        review.analysing()(progress)()
+        return exporting(review, request)(progress)
+
+
+def _exists(location: str) -> bool:
+    return "://" in location or Path(location).is_file()

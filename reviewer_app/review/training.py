@@ -1,0 +1,101 @@
+"""Training in a process of its own, so that the app never loads torch and can always stop it."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from collections import deque
+from dataclasses import dataclass
+from datetime import datetime
+from importlib.util import find_spec
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from reviewer_app import paths
+from reviewer_app.errors import InputError, StorageError
+from reviewer_app.model.bundle import Bundle, read_bundle
+from reviewer_app.progress import Progress
+from reviewer_app.review.review import Review
+
+HOW_TO_GET_TRAINING = (
+    "This copy of Second Reader can use a model but cannot train one. Ask whoever installed it to "
+    'add the training extra (in its source folder: pip install ".[train]"), or to train a model '
+    "elsewhere and send you the file."
+)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    stage: str
+    preset: str = "default"
+    teacher: str = ""  # a pretrained encoder's name or folder
+
+
+class _Step(msgspec.Struct):
+    step: str
+    done: int
+    total: int
+
+
+def can_train() -> bool:
+    return find_spec("torch") is not None and find_spec("sklearn") is not None
+
+
+def models_dir() -> Path:
+    return paths.data_dir() / "models"
+
+
+def train(review: Review, recipe: Recipe, progress: Progress) -> tuple[Path, Bundle]:
+    """Train on the office's decisions, keep the bundle among this user's models, and return it."""
+    models_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
+    name = f"{Path(review.store.location).stem} {datetime.now():%Y-%m-%d %H.%M.%S}"
+    out = models_dir() / f"{name}{paths.BUNDLE_SUFFIX}"
+    command = [sys.executable, "-m", "model_export", "train", "--progress=json", f"--out={out}"]
+    command += [f"--stage={recipe.stage}", f"--preset={recipe.preset}", f"--device={review.device}"]
+    command += [f"--teacher={recipe.teacher}"] if recipe.teacher else []
+    with subprocess.Popen(
+        [*command, "--", review.store.location],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        env=os.environ | {"PYTHONUTF8": "1"},
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as process:
+        try:
+            last_words = _follow(process, review.secret or "", progress)
+        finally:
+            process.kill()
+    if process.returncode == 2:
+        raise InputError(last_words)
+    if process.returncode:
+        raise StorageError(
+            last_words or "Training was stopped by the system, perhaps for lack of memory."
+        )
+    return out, read_bundle(out)
+
+
+def _follow(process: "subprocess.Popen[str]", secret: str, progress: Progress) -> str:
+    """Pass on progress until the process ends, and return the last thing that it said."""
+    assert process.stdin and process.stderr
+    steps, said = deque([_Step("Starting", 0, 0)], maxlen=1), deque([""], maxlen=1)
+
+    def listen(lines: IO[str]) -> None:
+        for line in lines:
+            try:
+                steps.append(msgspec.json.decode(line, type=_Step))
+            except msgspec.DecodeError:
+                said.append(line.strip() or said[0])
+
+    with contextlib.suppress(BrokenPipeError), process.stdin:
+        process.stdin.write(secret + "\n")
+    listener = threading.Thread(target=listen, args=(process.stderr,))
+    listener.start()
+    while listener.is_alive():
+        progress(*msgspec.structs.astuple(steps[0]))
+        listener.join(0.1)
+    process.wait()
+    return said[0]
