@@ -1,6 +1,7 @@
 """The one task runner: work leaves the event loop here, and its result comes back here."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import shiboken6
-from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from reviewer_app.errors import Cancelled
 from reviewer_app.progress import Progress
@@ -23,6 +24,7 @@ class Job:
 
     title: str
     state: tuple[str, int, int] = ("", 0, 0)
+    _step_began: tuple[float, int] = (0.0, 0)
     _stop: threading.Event = field(default_factory=threading.Event)
 
     def cancel(self) -> None:
@@ -31,7 +33,15 @@ class Job:
     def report(self, step: str, done: int, total: int) -> None:
         if self._stop.is_set():
             raise Cancelled
+        if (step, total) != (self.state[0], self.state[2]):
+            self._step_began = (time.monotonic(), done)
         self.state = (step, done, total)
+
+    def seconds_left(self) -> float | None:
+        """Of this step, at its pace so far; None until there is a pace to go by."""
+        (began, first), (_, done, total) = self._step_began, self.state
+        spent = time.monotonic() - began
+        return spent * (total - done) / (done - first) if done > first and spent > 2 else None
 
 
 class Tasks(QObject):
@@ -87,6 +97,13 @@ class Tasks(QObject):
         for job in self.jobs:
             job.cancel()
 
+    def when_idle(self, then: Callable[[], object]) -> None:
+        """Call back once no work is running or queued."""
+        if self.idle:
+            then()
+        elif not self._closed:
+            QTimer.singleShot(10, self, lambda: self.when_idle(then))
+
     def shutdown(self) -> None:
         """Cancel long work, let queued writes finish, and call nothing back."""
         self._closed = True
@@ -105,6 +122,7 @@ class Tasks(QObject):
         threads.submit(self._work, key)
 
     def _work(self, key: object) -> None:
+        ending: tuple[object, Any, Exception | None]
         try:
             ending = (key, self._waiting[key][0](), None)
         except Exception as error:

@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QMessageBox,
     QPushButton,
+    QScrollArea,
     QWidget,
 )
 
@@ -90,6 +91,18 @@ def card(*items: Item, margin: int = 10, spacing: int = 5) -> QFrame:
     return made
 
 
+def scroller(layout: QLayout) -> QScrollArea:
+    """A frameless area that scrolls up and down only."""
+    inside = QWidget()
+    inside.setLayout(layout)
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QFrame.Shape.NoFrame)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setWidget(inside)
+    return made
+
+
 def present(dialog: QDialog) -> None:
     """Show a dialog over its window, without a nested event loop, and free it when it closes."""
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -101,13 +114,15 @@ def tell(parent: QWidget, text: str, *, problem: bool = False) -> None:
     present(_message_box(parent, text, icon))
 
 
-def ask(parent: QWidget, text: str, choices: dict[str, Callable[[], object]]) -> None:
-    """Put a question with one button a choice, and Cancel."""
+def ask(
+    parent: QWidget, text: str, choices: dict[str, Callable[[], object]], decline: str = "Cancel"
+) -> None:
+    """Put a question with one button a choice, and one that does nothing."""
     box = _message_box(parent, text, QMessageBox.Icon.Question)
     for words, chosen in choices.items():
         choice = box.addButton(literal(words), QMessageBox.ButtonRole.AcceptRole)
         choice.clicked.connect(lambda _=False, chosen=chosen: chosen())
-    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.addButton(QMessageBox.StandardButton.Cancel).setText(decline)
     present(box)
 
 
@@ -159,3 +174,12 @@ def _message_box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessage
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     return box
+
+
+def open_outside(path: Path) -> None:
+    """Open a file or folder in the program that the system has for it."""
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(paths.RESOURCES / "icons" / "second-reader.png"))

@@ -1,0 +1,64 @@
+"""Starts Qt and shows the window."""
+
+import gc
+import signal
+import sys
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from reviewer_app import __version__
+from reviewer_app.paths import APP_NAME
+from reviewer_app.settings import Device
+from reviewer_app.ui.main_window import MainWindow
+from reviewer_app.ui.opener import Opening
+from reviewer_app.ui.widgets import app_icon
+
+
+class Application(QApplication):
+    window: MainWindow | None = None
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and self.window:  # how macOS hands over a file
+            self.window.opener.open(Opening([event.file()]))
+        return super().event(event)
+
+
+def keep_responsive(owner: QObject) -> None:
+    """Keep worker threads from holding up the event loop, or freeing widgets under it."""
+    sys.setswitchinterval(0.0005)
+    gc.freeze()
+    gc.disable()
+    collector = QTimer(owner, interval=500)
+    collector.timeout.connect(_collect)
+    collector.start()
+
+
+def run_window(opening: Opening, device: Device) -> None:
+    app = Application([APP_NAME])
+    app.setApplicationDisplayName("Second Reader")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName(APP_NAME)
+    app.setWindowIcon(app_icon())
+    window = app.window = MainWindow()
+    if device != "auto":
+        window.looks.preferences.device = device
+
+    def unexpected(_: type[BaseException], error: BaseException, __: TracebackType | None) -> None:
+        window.report(error)
+
+    sys.excepthook = unexpected
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: app.closeAllWindows())
+    keep_responsive(app)
+    window.show()
+    window.opener.open(opening)
+    app.exec()
+
+
+def _collect() -> None:
+    # The young often; everything about once a minute.
+    _, young_runs, middle_runs = gc.get_count()
+    gc.collect(2 if middle_runs >= 12 else 1 if young_runs >= 10 else 0)

@@ -1,0 +1,125 @@
+"""Flagged cases one at a time, full screen and in large type, for a room to resolve."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from reviewer_app.records import Answer
+from reviewer_app.reports.wording import FICTIONAL
+from reviewer_app.ui.export_dialog import ExportDialog
+from reviewer_app.ui.looks import Looks
+from reviewer_app.ui.presenter import Presenter
+from reviewer_app.ui.room.flag_card import FlagCard
+from reviewer_app.ui.room.links import Line, Section
+from reviewer_app.ui.room.opinions import Opinions, reason_lines
+from reviewer_app.ui.room.spread import Spread
+from reviewer_app.ui.widgets import STRETCH, button, column, label, present, row, scroller
+
+ANSWER_KEYS = {Answer.STANDS: "1", Answer.CHANGED: "2", Answer.COMMITTEE: "3"}
+
+
+class CommitteeView(QWidget):
+    """Steps through the presenter's queue, which lists the flagged cases."""
+
+    def __init__(self, parent: QWidget, presenter: Presenter, looks: Looks) -> None:
+        super().__init__(parent, Qt.WindowType.Window, windowTitle="Committee")
+        self.setObjectName("committee")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self._presenter = presenter
+        self.selection: dict[str, bool] = {}  # the cases seen so far, and whether each is ticked
+        self.count = label(kind="heading", wrap=False)
+        self.include = QCheckBox("Include in export")
+        self.include.clicked.connect(self._tick)
+        self.export = button("Export…", self._export)
+        self.contrary = button("Contrary case", presenter.toggle_contrary)
+        back, on = (
+            button("‹ Back", partial(presenter.step, -1)),
+            button("Next ›", partial(presenter.step, 1), "primary"),
+        )
+        top = row(
+            self.count,
+            STRETCH,
+            self.contrary,
+            self.include,
+            self.export,
+            back,
+            on,
+            button("Leave", self.close),
+            spacing=10,
+        )
+        self.spread = Spread(presenter, looks, enlarge=3)
+        self.opinions, self.flag = Opinions(), FlagCard(presenter)
+        self.why, self.notes = Section("The model's reasons"), Section("Notes")
+        self._side = scroller(
+            column(self.opinions, self.flag, self.why, self.notes, STRETCH, spacing=10)
+        )
+        self._side.setMinimumWidth(480)
+        middle = row(self.spread, self._side, spacing=12)
+        middle.setStretch(0, 5)
+        middle.setStretch(1, 2)
+        keys = (
+            "← → move  ·  C contrary case  ·  1 it stands  ·  2 change  ·  3 to committee  · "
+            " Esc leave"
+        )
+        fictional = presenter.overview is not None and presenter.overview.fictional
+        layout = column(
+            top,
+            middle,
+            label(f"{keys}  ·  {FICTIONAL}" if fictional else keys, "legend"),
+            margin=12,
+        )
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        for key, pressed in (
+            *((key, partial(presenter.step, 1)) for key in ("Right", "J")),
+            *((key, partial(presenter.step, -1)) for key in ("Left", "K")),
+            *((key, partial(self.flag.resolve, answer)) for answer, key in ANSWER_KEYS.items()),
+            ("C", presenter.toggle_contrary),
+            ("H", partial(self.spread.first.page.next_highlight, 1)),
+            ("Esc", self._back_out),
+        ):
+            QShortcut(QKeySequence(key), self).activated.connect(pressed)
+        presenter.reading_changed.connect(self._show)
+        looks.changed.connect(self._show)
+        self._show()
+        self.spread.first.page.setFocus()
+
+    def _back_out(self) -> None:
+        if self.flag.note.hasFocus():
+            self.spread.first.page.setFocus()
+        elif self._presenter.beside:
+            self._presenter.open_beside(None)
+        else:
+            self.close()
+
+    def _tick(self) -> None:
+        if reading := self._presenter.reading:
+            self.selection[reading.case.applicant.id] = self.include.isChecked()
+            self._show()
+
+    def _chosen(self) -> list[str]:
+        return [id for id, ticked in self.selection.items() if ticked]
+
+    def _export(self) -> None:
+        present(ExportDialog(self, self._presenter, self._chosen()))
+
+    def _show(self) -> None:
+        presenter, reading = self._presenter, self._presenter.reading
+        if reading is None or presenter.queue is None:
+            return
+        case = reading.case
+        self.count.setText(f"Case {(presenter.position or 0) + 1} of {len(presenter.queue):,}")
+        self.include.setChecked(self.selection.setdefault(case.applicant.id, True))
+        self.export.setText(f"Export {len(self._chosen())}…")
+        self.export.setEnabled(bool(self._chosen()))
+        self.contrary.setEnabled(bool(case.contrary or presenter.pair))
+        self.opinions.show_reading(reading)
+        self.flag.show_reading(reading)
+        self.why.show_lines(reason_lines(reading, self.spread.first.page.go_to))
+        notes = [each for each in (reading.note, *case.notes) if each.text and not each.passage]
+        self.notes.show_lines([Line(f"{each.person}: {each.text}") for each in notes])
+        self._side.setVisible(presenter.pair is None or self.width() > 1700)
+        self.spread.show_files()

@@ -1,0 +1,79 @@
+"""Shows what an import would add and change, before anything does."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+
+from reviewer_app.applicants.cohort import Cohort
+from reviewer_app.model.bundle import Bundle
+from reviewer_app.progress import Progress
+from reviewer_app.reports.wording import counted
+from reviewer_app.review.managing import ImportPlan, import_into, plan_import, plan_words
+from reviewer_app.ui.presenter import Presenter
+from reviewer_app.ui.prompts import FormDialog
+from reviewer_app.ui.waiting import wait_for
+from reviewer_app.ui.widgets import label, present, tell
+
+_IDS_SHOWN = 500
+
+
+class ImportPreview(FormDialog):
+    def __init__(self, parent: QWidget, plan: ImportPlan) -> None:
+        parts = (
+            ("New", plan.new),
+            ("Changed", plan.changed),
+            ("Decided differently here", plan.conflicts),
+        )
+        listing = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        listing.setAccessibleName("Applicants that would be added or changed")
+        listing.setPlainText("\n\n".join(f"{title}: {_listed(ids)}" for title, ids in parts if ids))
+        conflicts = counted(len(plan.conflicts), "applicant")
+        self.overwrite = QCheckBox(
+            f"Replace the decisions made here on {conflicts} with the file's"
+        )
+        super().__init__(
+            parent, "Import", "Import", label(plan_words(plan), "heading"), listing, self.overwrite
+        )
+        self.overwrite.setVisible(bool(plan.conflicts))
+
+
+def preview_import(
+    parent: QWidget, presenter: Presenter, bundle: Bundle | None, cohort: Cohort
+) -> None:
+    store, tasks = presenter.review.store, presenter.tasks
+
+    def show(plan: ImportPlan) -> None:
+        if not (plan.new or plan.changed or plan.conflicts or bundle):
+            tell(
+                parent,
+                "The workspace already holds everything in these files. Nothing has changed.",
+            )
+            return
+        dialog = ImportPreview(parent, plan)
+        dialog.accepted.connect(lambda: begin(dialog.overwrite.isChecked()))
+        present(dialog)
+
+    def begin(overwrite: bool) -> None:
+        def work(progress: Progress) -> ImportPlan:
+            return import_into(store, cohort, bundle, overwrite, progress)
+
+        wait_for(
+            parent,
+            tasks,
+            "Importing",
+            work,
+            lambda plan: presenter.reload(f"Imported: {plan_words(plan)}."),
+        )
+
+    wait_for(
+        parent,
+        tasks,
+        "Comparing with the workspace",
+        lambda progress: plan_import(store, cohort, progress),
+        show,
+    )
+
+
+def _listed(ids: Sequence[str]) -> str:
+    more = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
+    return ", ".join(ids[:_IDS_SHOWN]) + more

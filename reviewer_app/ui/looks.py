@@ -1,0 +1,47 @@
+"""A person's preferences, with a signal for the panes that follow them."""
+
+import contextlib
+
+from PySide6.QtCore import QObject, Signal
+
+from reviewer_app.errors import InputError, StorageError
+from reviewer_app.settings import load_preferences, save_preferences
+from reviewer_app.ui.theme import theme
+
+_ZOOM_RANGE = range(-3, 17)
+_RECENT = 8
+
+
+class Looks(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.preferences = load_preferences()
+        theme().choose(self.preferences.theme)
+        theme().changed.connect(self.changed)
+
+    def set(self, **changes: object) -> None:
+        for name, value in changes.items():
+            setattr(self.preferences, name, value)
+        if "theme" in changes:
+            theme().choose(self.preferences.theme)
+        self.changed.emit()
+        # Preferences still hold for this run where they cannot be saved.
+        with contextlib.suppress(OSError, InputError, StorageError):
+            save_preferences(self.preferences)
+
+    def zoom(self, by: int) -> None:
+        """Make the text larger or smaller, or with 0 its usual size."""
+        zoom = self.preferences.zoom + by if by else 0
+        if zoom in _ZOOM_RANGE:
+            self.set(zoom=zoom)
+
+    def remember(self, location: str) -> None:
+        self.set(recent=list(dict.fromkeys([location, *self.preferences.recent]))[:_RECENT])
+
+    def title_of(self, applicant_id: str, name: str) -> str:
+        """How an applicant is called on screen."""
+        return (
+            f"{name} · {applicant_id}" if name and not self.preferences.hide_names else applicant_id
+        )

@@ -1,0 +1,177 @@
+"""The window: the start page or one open workspace, with menus and a status bar around it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QWidget
+
+from reviewer_app import paths
+from reviewer_app.review.faults import message_for
+from reviewer_app.review.originals import take_back_originals
+from reviewer_app.review.review import Review
+from reviewer_app.review.sources import current_person
+from reviewer_app.ui import widgets
+from reviewer_app.ui.looks import Looks
+from reviewer_app.ui.menus import Menus
+from reviewer_app.ui.new_workspace import WORKSPACE_FILES
+from reviewer_app.ui.opener import Opener, Opening
+from reviewer_app.ui.presenter import Presenter
+from reviewer_app.ui.prompts import ask_text
+from reviewer_app.ui.start_page import StartPage
+from reviewer_app.ui.status_bar import StatusBar
+from reviewer_app.ui.tasks import Tasks
+from reviewer_app.ui.workspace_view import WorkspaceView
+
+APPLICANT_FILES = (
+    "Applicant files (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.xlsb *.ods *.json *.jsonl "
+    "*.zip *.pdf *.docx);;"
+    "All files (*)"
+)
+
+
+class MainWindow(QMainWindow):
+    state_changed = Signal()  # a workspace was opened or closed, or its tab or overview changed
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.looks, self.tasks = Looks(self), Tasks(self)
+        self.view: WorkspaceView | None = None
+        self.opener = Opener(self, self.tasks, self.looks, lambda: self.presenter, self.leave)
+        self.opener.opened.connect(self._enter)
+        self.tasks.failed.connect(self.report)
+        self.start = StartPage(self.looks)
+        self.start.files_wanted.connect(self.choose_files)
+        self.start.workspace_wanted.connect(self.choose_workspace)
+        self.start.sample_wanted.connect(lambda: self.opener.open(Opening(sample=True)))
+        self.start.name_wanted.connect(self.ask_name)
+        self.start.recent_chosen.connect(self.opener.open_workspace)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start)
+        self.setCentralWidget(self._pages)
+        self.status = StatusBar(self.tasks)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+        self.restoreGeometry(QByteArray(self.looks.preferences.layout.get("window", b"")))
+
+    @property
+    def presenter(self) -> Presenter | None:
+        return self.view.presenter if self.view else None
+
+    def report(self, error: BaseException) -> None:
+        """The one error dialog. Typed notes are saved first, and one message is shown once."""
+        if self.presenter and not self.presenter.notes.failing:
+            self.presenter.notes.flush()
+        message = message_for(error)
+        if all(box.text() != message or box.isHidden() for box in self.findChildren(QMessageBox)):
+            widgets.tell(self._frontmost(), message, problem=True)
+
+    def choose_files(self) -> None:
+        if files := widgets.choose_files(self, "Open applicant files", APPLICANT_FILES):
+            self.opener.open(Opening([str(path) for path in files]))
+
+    def choose_import(self) -> None:
+        if files := widgets.choose_files(self, "Import applicant files", APPLICANT_FILES):
+            self.opener.import_files(files)
+
+    def choose_workspace(self) -> None:
+        kinds = f"{WORKSPACE_FILES};;All files (*)"
+        if path := widgets.choose_file(
+            self, "Open a workspace", kinds, paths.data_dir() / "workspaces"
+        ):
+            self.opener.open_workspace(str(path))
+
+    def ask_name(self) -> None:
+        def rename(name: str) -> None:
+            self.looks.set(person=name)
+            if self.presenter and not self.presenter.review.store.is_committee:
+                self.opener.open_workspace(self.presenter.review.store.location)
+
+        question = (
+            "Your decisions are recorded under this name. Spell it as your files' reader "
+            "column does."
+        )
+        ask_text(self, "Your name", question, rename, current_person())
+
+    def leave(self, then: Callable[[], object] = lambda: None) -> None:
+        """Save what was typed, stop all work, close the workspace, and then call back."""
+        if (view := self.view) is None:
+            then()
+            return
+        notes = view.presenter.notes
+
+        def flushed() -> None:
+            if notes.unsaved:
+                warning = "A note could not be saved. If you close now, what you typed is lost."
+                widgets.ask(self, warning, {"Close and lose it": close}, decline="Keep it open")
+            else:
+                close()
+
+        def close() -> None:
+            if self.view is not view:
+                return
+            view.presenter.close()
+            self.looks.preferences.layout["room"] = bytes(view.room.saveState().data())
+            self.view = None
+            self._pages.removeWidget(view)
+            view.deleteLater()
+            self._show_state()
+            take_back_originals()
+            store = view.presenter.review.store
+            self.tasks.when_idle(lambda: self.tasks.run(store.close, lambda _: then()))
+
+        notes.flush()
+        notes.when_settled(flushed)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.view:
+            event.ignore()
+            self.leave(self.close)
+            return
+        self.looks.set(
+            layout=self.looks.preferences.layout | {"window": bytes(self.saveGeometry().data())}
+        )
+        self.tasks.shutdown()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opener.open(
+            Opening([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
+        )
+
+    def _enter(self, review: Review) -> None:
+        view = self.view = WorkspaceView(review, self.tasks, self.looks)
+        view.presenter.said.connect(self.status.remark)
+        view.presenter.overview_changed.connect(self._show_state)
+        view.presenter.reading_changed.connect(self._show_context)
+        view.tabs.currentChanged.connect(self.state_changed)
+        self._pages.addWidget(view)
+        self._pages.setCurrentWidget(view)
+        view.room.spread.first.page.setFocus()
+        self.looks.remember(review.store.location)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        location = self.presenter.review.store.location if self.presenter else ""
+        self.setWindowTitle(location if "://" in location else Path(location).stem)
+        self._show_context()
+        self.state_changed.emit()
+
+    def _show_context(self) -> None:
+        words = []
+        if review := self.presenter.review if self.presenter else None:
+            words = [f"{review.person}, {'auditing' if review.auditing else 'reading blind'}"]
+            if device := review.opinions and review.opinions.device:
+                words.append(f"model on {device.upper()}")
+        self.status.context.setText("  ·  ".join(words) + "  ")
+
+    def _frontmost(self) -> QWidget:
+        """A full-screen committee view would hide a dialog that belonged to this window."""
+        active = QApplication.activeWindow()
+        return active if active and active.isFullScreen() else self

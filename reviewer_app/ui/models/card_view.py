@@ -1,0 +1,149 @@
+"""A model card: what a model learnt from, and how far to trust it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
+
+from reviewer_app.model.bundle import Bundle
+from reviewer_app.model.card import Card, Estimate
+from reviewer_app.reports.model_card import calibration_png
+from reviewer_app.ui.tasks import Tasks
+from reviewer_app.ui.theme import theme
+from reviewer_app.ui.widgets import STRETCH, card, column, label, row
+
+_HEADINGS = {"good": "A good model", "fair": "A fair model", "weak": "A weak model"}
+_CHART_WIDTH = 460
+
+
+class CardView(QScrollArea):
+    def __init__(self, bundle: Bundle, tasks: Tasks) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAccessibleName("Model card")
+        found = bundle.card
+        self.verdict = label(found.verdict)
+        self.chart = label()
+        self.chart.setFixedWidth(_CHART_WIDTH)
+        self.chart.setAccessibleName(f"Calibration chart. {_calibration_words(found)}")
+        learnt = (
+            f"It learnt from {found.applicants:,} {bundle.stage} decisions "
+            f"({found.yes_rate:.0%} yes) "
+            f"on {found.trained_on}, with the {bundle.preset} preset. It reads: "
+            f"{', '.join(found.inputs)}."
+        )
+        notes = [label(note, "muted") for note in found.notes]
+        about = card(
+            label(_HEADINGS[found.strength], "heading"),
+            self.verdict,
+            label(learnt),
+            *notes,
+            label(found.caution, "notice"),
+            margin=14,
+        )
+        held_out = (
+            f"On {found.results.applicants:,} applicants whose decisions it had not seen, "
+            "with 95% intervals."
+        )
+        results = card(
+            label("How well it does", "heading"),
+            label(held_out, "muted"),
+            _table(_result_rows(found)),
+            STRETCH,
+            margin=14,
+        )
+        honest = (
+            "Applicants are grouped by the chance that the model gave them. If it is honest, "
+            "each bar ends near its diamond."
+        )
+        calibration = card(
+            label("Is its confidence true?", "heading"),
+            label(honest, "muted"),
+            self.chart,
+            STRETCH,
+            margin=14,
+        )
+        middle = row(results, calibration, spacing=10)
+        middle.setStretch(0, 1)
+        cards = column(about, middle, spacing=10)
+        if found.groups:
+            cards.addWidget(
+                card(
+                    label("By group", "heading"),
+                    label("Small groups are left out.", "muted"),
+                    _table(_group_rows(found)),
+                    margin=14,
+                )
+            )
+        cards.addStretch()
+        page = QWidget()
+        page.setLayout(cards)
+        self.setWidget(page)
+        colours, scale = theme().colours, self.devicePixelRatioF()
+
+        def draw(_: object) -> QImage:
+            image = QImage.fromData(
+                calibration_png(found, colours.dark, colours.paper, _CHART_WIDTH, scale)
+            )
+            image.setDevicePixelRatio(scale)
+            return image
+
+        tasks.start(
+            "", draw, lambda image: self.chart.setPixmap(QPixmap.fromImage(image)), owner=self
+        )
+
+
+def _table(rows: Sequence[Sequence[str]]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(16)
+    for down, cells in enumerate(rows):
+        for across, text in enumerate(cells):
+            cell = label(text, "" if down else "caption", wrap=across == 0)
+            grid.addWidget(cell, down, across, Qt.AlignmentFlag.AlignTop)
+    grid.setColumnStretch(0, 1)
+    return grid
+
+
+def _ranged(estimate: Estimate, form: str) -> str:
+    return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
+
+
+def _result_rows(found: Card) -> list[tuple[str, str]]:
+    results = found.results
+    (_, model_yes_only), (office_yes_only, _) = results.confusion
+    return [
+        ("Measure", "Result"),
+        ("Agrees with the office (accuracy)", _ranged(results.accuracy, ".0%")),
+        ("Tells a yes from a no (AUC; 0.50 is chance)", _ranged(results.auc, ".2f")),
+        ("Error of its chances (Brier score; lower is better)", _ranged(results.brier, ".3f")),
+        ("Precision", _ranged(results.precision, ".2f")),
+        ("Recall", _ranged(results.recall, ".2f")),
+        ("Macro F1", _ranged(results.macro_f1, ".2f")),
+        ("Said yes where the office said no", f"{model_yes_only:,}"),
+        ("Said no where the office said yes", f"{office_yes_only:,}"),
+    ]
+
+
+def _group_rows(found: Card) -> list[tuple[str, ...]]:
+    return [
+        ("Group", "Applicants", "Office's yes", "Model's yes", "Agrees", "AUC"),
+        *(
+            (
+                f"{each.field}: {each.group}",
+                f"{each.results.applicants:,}",
+                f"{each.yes_rate:.0%}",
+                f"{each.model_yes_rate:.0%}",
+                _ranged(each.results.accuracy, ".0%"),
+                _ranged(each.results.auc, ".2f"),
+            )
+            for each in found.groups
+        ),
+    ]
+
+
+def _calibration_words(found: Card) -> str:
+    return " ".join(
+        f"Given {each.predicted:.0%}, {each.observed.value:.0%} got a yes."
+        for each in found.calibration
+    )

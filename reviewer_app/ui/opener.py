@@ -1,0 +1,168 @@
+"""The ways into a workspace: opening one, making one from files, and importing more."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from reviewer_app.applicants.cohort import Cohort
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.errors import InputError, PassphraseError
+from reviewer_app.model.bundle import Bundle, read_bundle
+from reviewer_app.progress import Progress
+from reviewer_app.review import managing
+from reviewer_app.review.review import Review
+from reviewer_app.review.sources import current_person
+from reviewer_app.settings import Device
+from reviewer_app.ui.import_preview import preview_import
+from reviewer_app.ui.looks import Looks
+from reviewer_app.ui.models.pane import adopt_bundle
+from reviewer_app.ui.new_workspace import NewWorkspaceDialog
+from reviewer_app.ui.presenter import Presenter
+from reviewer_app.ui.prompts import ask_text
+from reviewer_app.ui.tasks import Tasks
+from reviewer_app.ui.waiting import wait_for
+from reviewer_app.ui.widgets import ask, present
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a person asked to open."""
+
+    names: Sequence[str] = ()
+    columns: ColumnMap | None = None
+    bundle: Bundle | None = None
+    sample: bool = False
+
+
+class Opener(QObject):
+    opened = Signal(object)  # a Review
+
+    def __init__(
+        self,
+        window: QWidget,
+        tasks: Tasks,
+        looks: Looks,
+        presenter: Callable[[], Presenter | None],
+        leave: Callable[[Callable[[], object]], None],
+    ) -> None:
+        """`leave` closes the open workspace, if any, and then calls back."""
+        super().__init__(window)
+        self._window, self._tasks, self._looks = window, tasks, looks
+        self._presenter, self._leave = presenter, leave
+
+    def open(self, opening: Opening) -> None:
+        def look() -> tuple[list[str], Bundle | None, list[Path]]:
+            workspaces, bundles, files = managing.sort_out(opening.names)
+            return workspaces, read_bundle(bundles[0]) if bundles else opening.bundle, files
+
+        def act(found: tuple[list[str], Bundle | None, list[Path]]) -> None:
+            workspaces, bundle, files = found
+            presenter = self._presenter()
+            if workspaces:
+                self.open_workspace(workspaces[0], bundle=bundle)
+            elif (
+                files
+                and presenter
+                and presenter.review.store.is_director
+                and not presenter.review.fictional
+            ):
+                choices: dict[str, Callable[[], object]] = {
+                    "Add to this workspace": partial(
+                        self.import_files, files, opening.columns, bundle
+                    ),
+                    "Start a new workspace": partial(
+                        self._start_from, files, opening.columns, bundle
+                    ),
+                }
+                ask(self._window, "Do these applicants belong to the cycle that is open?", choices)
+            elif files:
+                self._start_from(files, opening.columns, bundle)
+            elif bundle and presenter:
+                adopt_bundle(presenter, bundle)
+            elif bundle:
+                self._tasks.failed.emit(
+                    InputError("Open a workspace or applicant files first, and then the model.")
+                )
+
+        if opening.sample:
+            self._enter(
+                "Opening the sample", partial(managing.open_sample, current_person(), self._device)
+            )
+        else:
+            self._tasks.run(look, act, owner=self)
+
+    def open_workspace(
+        self, location: str, secret: str | None = None, bundle: Bundle | None = None
+    ) -> None:
+        location = location if "://" in location else str(Path(location).absolute())
+        person, device = current_person(), self._device
+
+        def work(progress: Progress) -> Review:
+            return managing.open_review(location, person, device, secret, bundle)
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, PassphraseError):
+                again = partial(self.open_workspace, location, bundle=bundle)
+                ask_text(self._window, "Unlock the workspace", str(error), again, secret=True)
+            else:
+                self._tasks.failed.emit(error)
+
+        self._enter("Opening the workspace", work, failed)
+
+    def import_files(
+        self, files: list[Path], columns: ColumnMap | None = None, bundle: Bundle | None = None
+    ) -> None:
+        if presenter := self._presenter():
+            known = presenter.review.columns if presenter.review.row_of else None
+            self._read(
+                files, columns, known, partial(preview_import, self._window, presenter, bundle)
+            )
+
+    @property
+    def _device(self) -> Device:
+        return self._looks.preferences.device
+
+    def _start_from(
+        self, files: list[Path], columns: ColumnMap | None, bundle: Bundle | None
+    ) -> None:
+        def name_it(cohort: Cohort) -> None:
+            suggested = managing.free_workspace_path(files[0].stem)
+            dialog = NewWorkspaceDialog(self._window, len(cohort.applicants), suggested)
+            dialog.accepted.connect(lambda: create(cohort, dialog.path, dialog.passphrase.text()))
+            present(dialog)
+
+        def create(cohort: Cohort, path: Path, passphrase: str) -> None:
+            arguments = (path, passphrase or None, cohort, bundle, current_person(), self._device)
+            self._enter("Importing", partial(managing.create_review, *arguments))
+
+        self._read(files, columns, bundle.columns if bundle else None, name_it)
+
+    def _read(
+        self,
+        files: list[Path],
+        columns: ColumnMap | None,
+        known: ColumnMap | None,
+        done: Callable[[Cohort], None],
+    ) -> None:
+        def work(progress: Progress) -> Cohort:
+            return read_cohort(files, columns, known=known, progress=progress)
+
+        wait_for(self._window, self._tasks, "Reading the files", work, done)
+
+    def _enter(
+        self,
+        title: str,
+        work: Callable[[Progress], Review],
+        failed: Callable[[Exception], None] | None = None,
+    ) -> None:
+        """The workspace on screen stays until the next one has really opened."""
+
+        def done(review: Review) -> None:
+            self._leave(lambda: self.opened.emit(review))
+
+        wait_for(self._window, self._tasks, title, work, done, failed)

@@ -1,0 +1,313 @@
+"""The bridge between an open review and the panes: commands go down, snapshots come up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import msgspec
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from reviewer_app.errors import Cancelled, ConflictError
+from reviewer_app.records import Answer, Outcome
+from reviewer_app.review.deciding import Desk
+from reviewer_app.review.overview import Overview, overview_of
+from reviewer_app.review.pairing import Pair, pair_with
+from reviewer_app.review.queue import Lister, Place, Queue, View, save_place, saved_place
+from reviewer_app.review.reading import Reading, read_applicant, study
+from reviewer_app.review.review import Review
+from reviewer_app.ui.note_saver import NoteSaver
+from reviewer_app.ui.tasks import Job, Tasks
+
+_POLL_MS = 2000
+_STUDIED_AHEAD = 2
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    overview: Overview | None
+    queue: Queue | None
+    reading: Reading | None
+    pair: Pair | None
+
+
+class Presenter(QObject):
+    """Panes read its snapshots and call its verbs. The review is touched only through `tasks`."""
+
+    overview_changed = Signal()
+    queue_changed = Signal()
+    reading_changed = Signal()
+    said = Signal(str)  # a passing remark for the status bar
+
+    def __init__(self, review: Review, tasks: Tasks, parent: QObject) -> None:
+        super().__init__(parent)
+        self.review, self.tasks = review, tasks
+        self.desk, self._lister = Desk(review), Lister(review)
+        self.notes = NoteSaver(review, tasks, self)
+        self.view = View()
+        self.current: str | None = None
+        self.beside: str | None = None
+        self.overview: Overview | None = None
+        self.queue: Queue | None = None
+        self.reading: Reading | None = None
+        self.pair: Pair | None = None
+        self.paused = False  # the analysis was cancelled or failed, and waits to be resumed
+        self._analysis: Job | None = None
+        self._saved_place: Place | None = None
+        self._studying = self._polling = self._closed = False
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+        tasks.run(lambda: saved_place(review), self._return_to, owner=self)
+
+    def close(self) -> None:
+        """Stop asking for work, and note where the person was."""
+        self._closed = True
+        self._timer.stop()
+        self.tasks.cancel_jobs()
+        self._save_place()
+
+    def change(self, work: Callable[[], object], said: str = "", *, whole: bool = False) -> None:
+        """Change the review, then show the result. With `whole`, the overview may change too."""
+
+        def done(_: object) -> None:
+            self.refresh(whole=whole)
+            if said:
+                self.said.emit(said)
+
+        self.tasks.run(work, done, self._refused, self)
+
+    def refresh(self, *, whole: bool = False, relist: bool = True, keep: bool = True) -> None:
+        if self._closed:
+            return
+        review, view, current, beside = self.review, self.view, self.current, self.beside
+        position = self.position if keep else None
+        kept = (current, position) if current and position is not None else None
+
+        def look() -> _Snapshot:
+            reading = (
+                read_applicant(self.desk, current) if current and current in review.row_of else None
+            )
+            return _Snapshot(
+                overview_of(review) if whole else None,
+                self._lister.queue(view, kept) if relist else None,
+                reading,
+                pair_with(self.desk, reading, beside) if reading and beside else None,
+            )
+
+        self.tasks.run(look, lambda seen: self._show(seen, view, current, beside), owner=self)
+
+    def after_refresh(self, then: Callable[[], object]) -> None:
+        """Call back once the refreshes asked for so far are on screen."""
+        self.tasks.run(lambda: None, lambda _: then(), owner=self)
+
+    @property
+    def position(self) -> int | None:
+        return self.queue.position_of(self.current) if self.queue is not None else None
+
+    def set_view(self, view: View) -> None:
+        self.view = view
+        self.refresh(keep=False)
+
+    def adjust_view(self, **changes: object) -> None:
+        self.set_view(msgspec.structs.replace(self.view, **changes))
+
+    def go_to(self, applicant_id: str | None) -> None:
+        self.notes.flush()
+        if self.position is None or applicant_id != self.current:
+            self.current, self.beside = applicant_id, None
+        self.refresh(relist=False)
+
+    def jump_to(self, applicant_id: str) -> None:
+        """Go to an applicant who may not be listed."""
+        self.current, self.beside = applicant_id, None
+        if self.position is None:
+            self.view = View()
+        self.refresh()
+
+    def step(self, by: int) -> None:
+        if not self.queue:
+            return
+        position = 0 if self.position is None else self.position + by
+        if 0 <= position < len(self.queue):
+            self.go_to(self.queue.entry(position).id)
+        else:
+            self.said.emit(f"That is the {'last' if by > 0 else 'first'} applicant in this list.")
+
+    def open_beside(self, applicant_id: str | None) -> None:
+        self.beside = applicant_id
+        self.refresh(relist=False)
+
+    def toggle_contrary(self) -> None:
+        contrary = self.reading.case.contrary if self.reading else None
+        if self.beside or contrary:
+            self.open_beside(contrary.id if contrary and not self.beside else None)
+        elif self.reading and self.reading.blind:
+            self.said.emit("Similar applicants appear once you have decided.")
+        else:
+            self.said.emit("No close match that you can see was decided the other way.")
+
+    def decide(self, outcome: Outcome | None) -> None:
+        if applicant_id := self.current:
+            self.notes.flush()
+            self.change(lambda: self.desk.decide(applicant_id, outcome), "Decision saved.")
+
+    def reveal(self, applicant_id: str) -> None:
+        self.change(lambda: self.desk.reveal(applicant_id), "Revealed, and noted in the record.")
+
+    def resolve(
+        self, applicant_id: str, answer: Answer, note: str, done: Callable[[], object]
+    ) -> None:
+        def saved(_: object) -> None:
+            done()
+            self.refresh()
+            self.said.emit("Resolution saved.")
+
+        self.tasks.run(
+            lambda: self.desk.resolve(applicant_id, answer, note), saved, self._refused, self
+        )
+
+    def undo(self) -> None:
+        self._retrace(self.desk.undo, "Decision taken back.", "There is nothing to undo.")
+
+    def redo(self) -> None:
+        self._retrace(self.desk.redo, "Decision restored.", "There is nothing to redo.")
+
+    def set_stage(self, stage: str) -> None:
+        self.change(lambda: self.review.set_stage(stage), whole=True)
+
+    def set_auditing(self, auditing: bool, then: Callable[[], object] = lambda: None) -> None:
+        """Auditing opens on the flags; reading blind opens on everyone."""
+
+        def done(_: object) -> None:
+            self.view = View(show="flagged" if auditing else "all")
+            self.current, self.beside = None if auditing else self.current, None
+            self.refresh(whole=True, keep=False)
+            self.after_refresh(then)
+
+        self.tasks.run(lambda: self.review.set_auditing(auditing), done, self._refused, self)
+
+    def reload(self, said: str = "") -> None:
+        self.paused = False
+        self.change(self.review.reload, said, whole=True)
+
+    def _retrace(self, step: Callable[[], str | None], done_words: str, none_words: str) -> None:
+        def done(applicant_id: str | None) -> None:
+            self.said.emit(done_words if applicant_id else none_words)
+            if applicant_id:
+                self.jump_to(applicant_id)
+
+        self.tasks.run(step, done, self._refused, self)
+
+    def _refused(self, error: Exception) -> None:
+        self.tasks.failed.emit(error)
+        if isinstance(error, ConflictError):
+            self.tasks.run(self.review.reload, lambda _: self.refresh(whole=True), owner=self)
+        else:  # put the controls back to what is really saved
+            self.overview_changed.emit()
+            self.reading_changed.emit()
+
+    def _return_to(self, place: Place) -> None:
+        # A review always opens blind, where the flagged and resolved lists may well be empty.
+        audit_view = place.view.show in ("flagged", "resolved")
+        self.view = View() if audit_view else place.view
+        self.current = place.applicant_id
+        self.refresh(whole=True)
+
+    def _show(self, seen: _Snapshot, view: View, current: str | None, beside: str | None) -> None:
+        if seen.overview:
+            self.overview = seen.overview
+            self._analyse_if_needed()
+            self.overview_changed.emit()
+        if seen.queue is not None and view == self.view:
+            self.queue = seen.queue
+            self.queue_changed.emit()
+            first = self.queue.entry(0).id if self.queue else None
+            if self.position is None and first != self.current:
+                self.go_to(first)
+        if (current, beside) == (self.current, self.beside):
+            self.reading, self.pair = seen.reading, seen.pair
+            self.reading_changed.emit()
+            self._study_ahead()
+
+    def _analyse_if_needed(self) -> None:
+        if self._analysis or self.paused or self._closed or not self.review.needs_analysis:
+            return
+
+        def done(adopt: Callable[[], None]) -> None:
+            self.tasks.run(adopt, adopted, stopped, self)
+
+        def adopted(_: object) -> None:
+            self._analysis = None
+            self.refresh(whole=True)
+            if self.review.store.is_committee and self.review.store.is_director:
+                self.tasks.start("Preparing for readers", self.review.share_explanations)
+
+        def stopped(error: Exception) -> None:
+            self._analysis, self.paused = None, True
+            self.overview_changed.emit()
+            if not isinstance(error, Cancelled):
+                self.tasks.failed.emit(error)
+
+        def work(progress: Callable[[str, int, int], None]) -> Callable[[], None]:
+            return self.review.analysing()(progress)
+
+        self._analysis = self.tasks.start("Finding flags", work, done, stopped, self)
+
+    def _study_ahead(self) -> None:
+        """Have the model study whoever is on screen, and then the next in the queue."""
+        if self._studying or self._closed or not (self.current and self.queue):
+            return
+        position = self.position or 0
+        ahead = range(position + 1, min(position + 1 + _STUDIED_AHEAD, len(self.queue)))
+        wanted = [
+            self.current,
+            *filter(None, [self.beside]),
+            *(self.queue.entry(i).id for i in ahead),
+        ]
+        applicant_id = next((id for id in wanted if self.review.needs_study(id)), None)
+        if applicant_id is None:
+            if self._awaits_model():  # it was studied after the reading on screen was taken
+                self.refresh(relist=False)
+            return
+
+        def done(_: object) -> None:
+            self._studying = False
+            if applicant_id in (self.current, self.beside) and self._awaits_model():
+                self.refresh(relist=False)
+            else:
+                self._study_ahead()
+
+        def failed(error: Exception) -> None:
+            self._studying = False
+            self.tasks.failed.emit(error)
+
+        self._studying = True
+        self.tasks.start("", lambda _: study(self.review, applicant_id), done, failed, self)
+
+    def _awaits_model(self) -> bool:
+        shown = (self.reading, self.pair.other if self.pair else None)
+        return any(reading and reading.pending for reading in shown)
+
+    def _poll(self) -> None:
+        if self._polling:
+            return
+
+        def done(changed: bool) -> None:
+            self._polling = False
+            self.notes.flush()
+            self._save_place()
+            if changed:
+                self.refresh(whole=True)
+
+        def failed(_: Exception) -> None:
+            self._polling = False
+            self.said.emit("The workspace cannot be reached just now. Trying again…")
+
+        self._polling = True
+        self.tasks.run(self.review.catch_up, done, failed, self)
+
+    def _save_place(self) -> None:
+        place = Place(self.view, self.current)
+        if self.queue is not None and place != self._saved_place:
+            self._saved_place = place
+            # Losing one's place is not worth a dialog; a failing disk shows at the next decision.
+            self.tasks.run(lambda: save_place(self.review, place), failed=lambda _: None)

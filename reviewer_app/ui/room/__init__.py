@@ -1,0 +1,1 @@
+"""The reading room: the queue, the file and the two opinions."""

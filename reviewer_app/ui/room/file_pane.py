@@ -1,0 +1,99 @@
+"""An applicant's file with its heading and legend, in the reading room or before a committee."""
+
+import html
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
+
+from reviewer_app.reports.wording import ATTENTION_MEANING, EFFECT_MEANING
+from reviewer_app.review.reading import Reading
+from reviewer_app.ui.looks import Looks
+from reviewer_app.ui.room import inks
+from reviewer_app.ui.room.inks import Highlight, Ink
+from reviewer_app.ui.room.page import MarginMap, Page
+from reviewer_app.ui.theme import theme
+from reviewer_app.ui.widgets import column, label, row
+
+_BASE_POINTS = 12
+
+
+class FilePane(QFrame):
+    def __init__(self, looks: Looks, *tools: QWidget, enlarge: int = 0) -> None:
+        super().__init__()
+        self.setProperty("kind", "paper")
+        self._looks, self._enlarge = looks, enlarge
+        self.title = label(kind="heading", wrap=False)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.subtitle = label(kind="muted")
+        self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)  # our words alone
+        self.legend.setProperty("kind", "legend")
+        self.legend.setAccessibleName("Legend")
+        self.page = Page()
+        self.map = MarginMap(self.page)
+        heading = row(self.title, *tools)
+        heading.setStretch(0, 1)
+        top = column(heading, self.subtitle, spacing=2)
+        top.setContentsMargins(18, 8, 10, 4)
+        layout = column(top, row(self.page, self.map, spacing=0), self.legend, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_reading(
+        self, reading: Reading, subtitle: str, compared: Sequence[Highlight] | None = None
+    ) -> None:
+        """With `compared`, those highlights take the place of the model's."""
+        colours, applicant = theme().colours, reading.case.applicant
+        self.title.setText(self._looks.title_of(applicant.id, applicant.name))
+        self.subtitle.setText(subtitle)
+        self.subtitle.setVisible(bool(subtitle))
+        points = _BASE_POINTS + self._looks.preferences.zoom + self._enlarge
+        self.page.show_file(applicant, reading.columns, points)
+        view = self._looks.preferences.highlights
+        if compared is None:
+            shaded = inks.model_highlights(reading.case.explanation, view, colours)
+            self.legend.setText(_model_legend(reading, view, shaded))
+        else:
+            shaded = list(compared)
+            self.legend.setText(_swatches([inks.alike_ink(colours), inks.differs_ink(colours)]))
+        marks = inks.mark_highlights([*reading.case.notes, *reading.marks], colours)
+        self.page.highlight([*shaded, *marks])
+
+
+def _model_legend(reading: Reading, view: str, shaded: Sequence[Highlight]) -> str:
+    colours = theme().colours
+    if reading.model_stage is None:
+        return "Highlights come from a model, and this workspace has none yet."
+    if reading.blind:
+        return "Highlights appear once you have decided."
+    if view == "off":
+        return "Highlights are off."
+    if reading.case.explanation is None:
+        return (
+            "The model is reading this file…" if reading.pending else "No highlights for this file."
+        )
+    unread = [inks.UNREAD] if any(each.ink is inks.UNREAD for each in shaded) else []
+    if view == "attention":
+        key = [inks.shade_ink(level, 0, colours) for level in (1, 2, 3)]
+        return f"{_swatches(key + unread)}<br>{html.escape(ATTENTION_MEANING)}"
+    key = [inks.shade_ink(level, sign, colours) for sign in (1, -1) for level in (1, 3)]
+    return f"{_swatches(key + unread)}<br>{html.escape(EFFECT_MEANING)}"
+
+
+def _swatches(key: Sequence[Ink]) -> str:
+    colours = theme().colours
+    lines = {
+        inks.Line.SingleUnderline: "solid",
+        inks.Line.DotLine: "dotted",
+        inks.Line.WaveUnderline: "wave",
+    }
+
+    def swatch(ink: Ink) -> str:
+        style = f"background-color: {ink.background or colours.window}; color: {colours.text};"
+        if ink.line in lines:
+            style += f"text-decoration: underline; text-underline-style: {lines[ink.line]};"
+        if ink.faded:
+            style += "text-decoration: line-through;"
+        return f"<span style='{style}'>&nbsp;{ink.words.replace(' ', '&nbsp;')}&nbsp;</span>"
+
+    return " &nbsp;".join(map(swatch, key))

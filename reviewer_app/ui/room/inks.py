@@ -1,0 +1,84 @@
+"""How each kind of highlight looks. Each has a line or a sign as well as a colour."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtGui import QColor, QTextCharFormat
+
+from reviewer_app.records import Explanation, Note, Passage, PassageWeight
+from reviewer_app.reports.highlights import LEVELS, shades
+from reviewer_app.ui.theme import Colours
+
+Line = QTextCharFormat.UnderlineStyle
+_STRENGTH = ("Slight", "Moderate", "Strong")
+
+
+class Ink(NamedTuple):
+    background: str | None
+    line: Line
+    words: str  # for the legend and the tooltip
+    weight: int = 0  # its length in the margin map; 0 leaves it out
+    sign: int = 0
+    faded: bool = False
+
+    def style(self, colours: Colours) -> QTextCharFormat:
+        style = QTextCharFormat()
+        if self.background:
+            style.setBackground(QColor(self.background))
+        if self.faded:
+            style.setForeground(QColor(colours.muted))
+            style.setFontStrikeOut(True)
+        if self.line != Line.NoUnderline:
+            style.setUnderlineStyle(self.line)
+            style.setUnderlineColor(QColor(colours.muted))
+        return style
+
+
+class Highlight(NamedTuple):
+    passage: Passage
+    ink: Ink
+
+
+UNREAD = Ink(None, Line.NoUnderline, "Not read by the model", faded=True)
+
+
+def shade_ink(level: int, sign: int, colours: Colours) -> Ink:
+    strength = _STRENGTH[level - 1]
+    if sign == 0:
+        line = (Line.NoUnderline, Line.DotLine, Line.SingleUnderline)[level - 1]
+        return Ink(colours.attention[level - 1], line, f"{strength} attention", level)
+    if sign > 0:
+        return Ink(
+            colours.helps[level - 1], Line.SingleUnderline, f"{strength} point for", level, 1
+        )
+    return Ink(colours.hurts[level - 1], Line.WaveUnderline, f"{strength} point against", level, -1)
+
+
+def alike_ink(colours: Colours) -> Ink:
+    return Ink(colours.helps[0], Line.SingleUnderline, "Alike in both files", 1)
+
+
+def differs_ink(colours: Colours) -> Ink:
+    return Ink(colours.hurts[1], Line.WaveUnderline, "Differs", 2, -1)
+
+
+def model_highlights(
+    explanation: Explanation | None, view: str, colours: Colours
+) -> list[Highlight]:
+    if explanation is None or view == "off":
+        return []
+    shaded = shades(explanation, view)
+    if view == "effect":  # grades and numbers are shaded against each other, as passages are
+        facts = tuple(PassageWeight(fact.passage, 0.0, fact.effect) for fact in explanation.facts)
+        shaded += shades(replace(explanation, passages=facts), view)
+    unread = [Highlight(each.passage, UNREAD) for each in explanation.passages if not each.read]
+    return unread + [Highlight(s.passage, shade_ink(s.level, s.sign, colours)) for s in shaded]
+
+
+def mark_highlights(marks: Sequence[Note], colours: Colours) -> list[Highlight]:
+    return [
+        Highlight(note.passage, Ink(colours.mark, Line.DashUnderline, words, LEVELS))
+        for note in marks
+        if note.passage and (words := f"Marked by {note.person}" + (note.text and f": {note.text}"))
+    ]

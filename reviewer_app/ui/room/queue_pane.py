@@ -1,0 +1,221 @@
+"""The queue: which applicants are listed, and the list itself."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QProgressBar,
+    QTableView,
+    QWidget,
+)
+
+from reviewer_app.records import Answer, Outcome
+from reviewer_app.reports.wording import answer_words, counted, outcome_words
+from reviewer_app.review.queue import Entry, Order, Queue, Show, View
+from reviewer_app.ui.looks import Looks
+from reviewer_app.ui.presenter import Presenter
+from reviewer_app.ui.room.filter_menu import describe_filters, fill_filter_menu
+from reviewer_app.ui.theme import theme
+from reviewer_app.ui.widgets import button, column, label, row, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+SHOWS: dict[Show, str] = {
+    "all": "Everyone",
+    "mine": "Mine",
+    "undecided": "Undecided",
+    "flagged": "Flagged",
+    "resolved": "Resolved",
+}
+_HEADERS = ("Applicant", "Decision", "Flag")
+_ANSWER_SIGNS = {Answer.STANDS: "Stands", Answer.CHANGED: "Changed", Answer.COMMITTEE: "Referred"}
+_SEARCH_PAUSE_MS = 120
+
+
+class QueueModel(QAbstractTableModel):
+    def __init__(self, looks: Looks, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.queue: Queue | None = None
+        self._looks = looks
+
+    def show_queue(self, queue: Queue) -> None:
+        if len(queue) == self.rowCount():  # keeps the scroll position
+            self.queue = queue
+            self.dataChanged.emit(self.index(0, 0), self.index(len(queue) - 1, len(_HEADERS) - 1))
+        else:
+            self.beginResetModel()
+            self.queue = queue
+            self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.queue or ())
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(_HEADERS)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        return _HEADERS[section] if role == Role.DisplayRole and across else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _SHOWN_ROLES or self.queue is None:
+            return None
+        entry = self.queue.entry(index.row())
+        if role == Role.DisplayRole:
+            return self._cell(entry, index.column())
+        if role == Role.ForegroundRole:
+            colours = theme().colours
+            colour = {Outcome.YES: colours.yes, Outcome.NO: colours.no, None: colours.muted}
+            return QColor(colour.get(entry.outcome, colours.text)) if index.column() == 1 else None
+        flag = f"Flag {entry.flag_rank}" if entry.flag_rank else ""
+        words = (
+            self._looks.title_of(entry.id, entry.name),
+            outcome_words(entry.outcome),
+            answer_words(entry.answer) if entry.answer else flag,
+        )[index.column()]
+        return tooltip(words) if role == Role.ToolTipRole else words
+
+    def _cell(self, entry: Entry, position: int) -> str:
+        if position == 0:
+            return entry.id if self._looks.preferences.hide_names else entry.name or entry.id
+        if position == 1:
+            return outcome_words(entry.outcome) if entry.outcome else "–"
+        if entry.answer:
+            return _ANSWER_SIGNS[entry.answer]
+        return f"⚑ {entry.flag_rank}" if entry.flag_rank else ""
+
+
+_SHOWN_ROLES = frozenset(
+    map(int, (Role.DisplayRole, Role.ForegroundRole, Role.ToolTipRole, Role.AccessibleTextRole))
+)
+
+
+class QueuePane(QWidget):
+    def __init__(self, presenter: Presenter, looks: Looks) -> None:
+        super().__init__()
+        self._presenter, self._looks = presenter, looks
+        self._following = False  # the selection is moving to match the reading, not by hand
+        self.search = QLineEdit(
+            placeholderText="Search names, IDs and essays", clearButtonEnabled=True
+        )
+        self.search.setAccessibleName("Search")
+        self._pause = QTimer(self, singleShot=True, interval=_SEARCH_PAUSE_MS)
+        self._pause.timeout.connect(self._search)
+        self.search.textEdited.connect(lambda: self._pause.start())
+        self.search.returnPressed.connect(self._search_now)
+        self.shows = QComboBox()
+        self.shows.setAccessibleName("Which applicants to list")
+        for show, words in SHOWS.items():
+            self.shows.addItem(words, show)
+        self.shows.activated.connect(lambda: presenter.adjust_view(show=self.shows.currentData()))
+        self.filter_menu = QMenu(self)
+        self.filter_menu.aboutToShow.connect(lambda: fill_filter_menu(self.filter_menu, presenter))
+        filters = button("Filter", lambda: None)
+        filters.setMenu(self.filter_menu)
+        self.filters = label(kind="muted")
+        self.clear = button("Clear", lambda: presenter.set_view(View(presenter.view.show)), "link")
+        self.model = QueueModel(looks, self)
+        self.table = self._make_table()
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Applicants decided")
+        self.tally = label(kind="muted")
+        choices, applied = row(self.shows, filters), row(self.filters, self.clear)
+        choices.setStretch(0, 1)
+        applied.setStretch(0, 1)
+        self.setLayout(
+            column(self.search, choices, applied, self.table, self.progress, self.tally, margin=8)
+        )
+        presenter.queue_changed.connect(self._show_queue)
+        presenter.reading_changed.connect(self._follow)
+        looks.changed.connect(self.table.viewport().update)
+
+    def _make_table(self) -> QTableView:
+        table = QTableView(showGrid=False, wordWrap=False)
+        table.setTabKeyNavigation(False)
+        table.setObjectName("queue")
+        table.setAccessibleName("Queue of applicants")
+        table.setModel(self.model)
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 11)
+        header = table.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for section, widest in ((1, "Withdrawn"), (2, "Changed")):
+            header.resizeSection(section, table.fontMetrics().horizontalAdvance(widest) + 10)
+        header.sectionClicked.connect(self._sort)
+        table.selectionModel().currentRowChanged.connect(self._picked)
+        return table
+
+    def _orders(self) -> tuple[Order, ...]:
+        overview = self._presenter.overview
+        named = overview and overview.columns.name and not self._looks.preferences.hide_names
+        return ("name" if named else "id", "decision", "flag")
+
+    def _sort(self, section: int) -> None:
+        """Each click moves on: ascending, descending, and the file's own order."""
+        view, order = self._presenter.view, self._orders()[section]
+        if view.order != order:
+            self._presenter.adjust_view(order=order, descending=False)
+        else:
+            order = "file" if view.descending else order
+            self._presenter.adjust_view(order=order, descending=not view.descending)
+
+    def _search(self) -> None:
+        self._presenter.adjust_view(search=self.search.text())
+
+    def _search_now(self) -> None:
+        self._pause.stop()
+        self._search()
+        self.table.setFocus()
+
+    def _picked(self, index: QModelIndex) -> None:
+        if index.isValid() and self.model.queue and not self._following:
+            applicant_id = self.model.queue.entry(index.row()).id
+            if applicant_id != self._presenter.current:
+                self._presenter.go_to(applicant_id)
+
+    def _follow(self) -> None:
+        if (position := self._presenter.position) is not None:
+            self._following = True
+            self.table.setCurrentIndex(self.model.index(position, 0))
+            self._following = False
+
+    def _show_queue(self) -> None:
+        queue, view = self._presenter.queue, self._presenter.view
+        assert queue is not None
+        self.model.show_queue(queue)
+        self._follow()
+        for position, (show, words) in enumerate(SHOWS.items()):
+            self.shows.setItemText(position, f"{words} ({queue.counts[show]:,})")
+        self.shows.setCurrentIndex(self.shows.findData(view.show))
+        if not self._pause.isActive() and self.search.text() != view.search:
+            self.search.setText(view.search)
+        filters = describe_filters(view)
+        self.filters.setText(f"{counted(len(queue), 'applicant')}: {filters}")
+        self.filters.setVisible(bool(filters))
+        self.clear.setVisible(bool(filters))
+        header, orders = self.table.horizontalHeader(), self._orders()
+        header.setSortIndicatorShown(view.order in orders)
+        if view.order in orders:
+            way = Qt.SortOrder.DescendingOrder if view.descending else Qt.SortOrder.AscendingOrder
+            header.setSortIndicator(orders.index(view.order), way)
+        everyone = queue.counts["all"]
+        decided = everyone - queue.counts["undecided"]
+        self.progress.setRange(0, everyone or 1)
+        self.progress.setValue(decided)
+        auditing = self._presenter.overview and self._presenter.overview.auditing
+        self.tally.setText(
+            f"{'The office has' if auditing else 'You have'} decided {decided:,} of {everyone:,}"
+        )

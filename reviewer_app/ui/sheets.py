@@ -1,0 +1,72 @@
+"""Read-only tables in a dialog: the keyboard shortcuts, and one applicant's history."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
+
+from reviewer_app.records import Decision
+from reviewer_app.reports.wording import outcome_words, stage_words
+from reviewer_app.ui.widgets import STRETCH, button, column, present, row
+
+
+class Sheet(QDialog):
+    def __init__(
+        self, parent: QWidget, title: str, headers: Sequence[str], rows: Iterable[Sequence[str]]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setAlternatingRowColors(True)
+        self.table.setAccessibleName(title)
+        self.table.setHeaderLabels(list(headers))
+        self.table.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
+        for position in range(len(headers)):
+            self.table.setColumnWidth(
+                position, max(self.table.sizeHintForColumn(position), 70) + 18
+            )
+        self.setLayout(
+            column(self.table, row(STRETCH, button("Close", self.accept, "primary")), margin=12)
+        )
+        self.resize(680, 560)
+
+
+def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
+    rows = [
+        (
+            each.text().replace("&", "").rstrip("…"),
+            each.shortcut().toString(QKeySequence.SequenceFormat.NativeText),
+        )
+        for each in actions
+        if not each.shortcut().isEmpty()
+    ]
+    present(Sheet(parent, "Keyboard shortcuts", ("To do this", "Press"), rows))
+
+
+def show_history(parent: QWidget, decisions: Sequence[Decision]) -> None:
+    rows = [
+        (
+            f"{each.at.astimezone():%d %b %Y, %H:%M}" if each.at else "",
+            stage_words(each.stage),
+            each.person,
+            outcome_words(each.outcome) if each.outcome else "Taken back",
+            _circumstances(each),
+        )
+        for each in decisions
+    ]
+    nothing = [("No decision that you can see has been recorded yet.",)]
+    present(
+        Sheet(
+            parent,
+            "History of decisions",
+            ("When", "Stage", "Who", "Decision", "How"),
+            rows or nothing,
+        )
+    )
+
+
+def _circumstances(decision: Decision) -> str:
+    if decision.imported:
+        return "Imported"
+    return "For the office" if decision.for_office else "Blind" if decision.blind else "Not blind"

@@ -1,0 +1,91 @@
+"""What a person sees before any workspace is open."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from reviewer_app.review.sources import current_person
+from reviewer_app.ui.looks import Looks
+from reviewer_app.ui.room.links import Line, Section
+from reviewer_app.ui.widgets import STRETCH, app_icon, button, card, column, label, row
+
+
+class StartPage(QWidget):
+    files_wanted = Signal()
+    workspace_wanted = Signal()
+    sample_wanted = Signal()
+    name_wanted = Signal()
+    recent_chosen = Signal(str)
+
+    def __init__(self, looks: Looks) -> None:
+        super().__init__()
+        self._looks = looks
+        icon = label()
+        icon.setPixmap(app_icon().pixmap(56))
+        tagline = "A second opinion on admission decisions. You decide; nothing leaves your office."
+        title = row(
+            icon,
+            column(label("Second Reader", "title"), label(tagline, "muted"), spacing=0),
+            spacing=14,
+        )
+        title.setStretch(1, 1)
+        self.sample = button("Try the sample", self.sample_wanted.emit, "primary")
+        self.open_files = button("Open applicant files…", self.files_wanted.emit, "primary")
+        drop = QFrame()
+        drop.setProperty("kind", "drop")
+        kinds = "Drop them here, or choose them: Excel, CSV or JSON, with any PDF or Word essays."
+        drop.setLayout(
+            column(
+                label("Your applicants", "heading"),
+                label(kinds),
+                STRETCH,
+                row(self.open_files, STRETCH),
+                margin=18,
+                spacing=8,
+            )
+        )
+        about = "Look around with 600 fictional applicants and a model trained on them."
+        sample = card(
+            label("New here?", "heading"),
+            label(about),
+            STRETCH,
+            row(self.sample, STRETCH),
+            margin=18,
+            spacing=8,
+        )
+        self.recent = Section("Recent workspaces")
+        self.person = button("", self.name_wanted.emit, "link")
+        other = button("Open a workspace…", self.workspace_wanted.emit)
+        middle = QWidget(maximumWidth=760)
+        middle.setLayout(
+            column(
+                title,
+                row(drop, sample, spacing=14),
+                self.recent,
+                row(other, STRETCH, self.person),
+                spacing=22,
+            )
+        )
+        across = row(STRETCH, middle, STRETCH)
+        across.setStretch(1, 100)
+        layout = column(STRETCH, across, STRETCH, STRETCH, margin=20)
+        layout.setAlignment(icon, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(layout)
+        looks.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        self.person.setText(f"Reading as {current_person()}. Change".replace("&", "&&"))
+        lines = [
+            Line(_described(location), partial(self.recent_chosen.emit, location))
+            for location in self._looks.preferences.recent
+        ]
+        self.recent.show_lines(
+            lines or [Line("None yet. Opening applicant files makes one.", kind="muted")]
+        )
+
+
+def _described(location: str) -> str:
+    return location if "://" in location else f"{Path(location).stem}  ·  {Path(location).parent}"
