@@ -9,7 +9,7 @@ from resources.sample.essays import QUESTIONS, load_material
 from reviewer_app import paths
 from reviewer_app.applicants.column_map import ColumnMap, columns_toml
 
-SEED = 16
+SEED = 13
 
 
 def sample_columns() -> ColumnMap:

@@ -72,7 +72,7 @@ def _application(
     count = rng.choice((1, 2, 2, 3, 3, 3, 4, 4, 5))
     clubs = tuple(rng.sample(list(people["clubs"]), count))
     entries, standing = _leadership(rng, people, clubs, drive)
-    record = 0.42 * (uas - 60) / 6.5 + 0.35 * (standing - 4.3) / 1.8
+    record = 0.42 * (uas - 60) / 6.5 + 0.42 * (standing - 5.6) / 2.7
 
     slots = {slot: choose_wording(rng, text) for slot, text in slots.items()}
     slots["club"] = people["clubs"][clubs[0]]["club"]
@@ -106,8 +106,8 @@ def _grades(rng: random.Random, ability: float, subjects: list[str]) -> tuple[Ro
 
 def _leadership(
     rng: random.Random, people: dict[str, Any], clubs: Sequence[str], drive: float
-) -> tuple[str, int]:
-    """The entries, latest first, and the standing of the best: its role plus its level."""
+) -> tuple[str, float]:
+    """The entries, latest first, and their standing by role and level. The best counts most."""
     entries, standings = [], []
     for age, club in enumerate(clubs):
         category = people["clubs"][club]["category"]
@@ -116,7 +116,7 @@ def _leadership(
         title = people["roles"][category][role]
         entries.append(f"{title}, {club}, {2026 - age}, {category}, {LEVELS[level]}")
         standings.append(role + level)
-    return "\n".join(entries), max(standings)
+    return "\n".join(entries), 0.7 * max(standings) + 0.3 * sum(standings)
 
 
 def _outcomes(impression: float) -> Row:

@@ -52,6 +52,9 @@ class Storyteller:
 
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
+        # Wording has its own stream, so that editing a sentence changes no applicant's story.
+        self.wording = random.Random(rng.random())
+        self.written: set[str] = set()
         self.questions = {field: load_material(name) for field, name in QUESTIONS.items()}
         self.tellers: dict[str, list[Writer]] = defaultdict(list)
 
@@ -99,15 +102,16 @@ class Storyteller:
         tellings = question["tellings"][("vague", "middling", "vivid")[mark + 1]]
         for _ in range(200):
             parts = [
-                story.get(part) or self.rng.choice(question["stock"][part])
-                for part in self.rng.choice(tellings).split()
+                story.get(part) or self.wording.choice(question["stock"][part])
+                for part in self.wording.choice(tellings).split()
             ]
             template = " ".join(parts)
-            essay = choose_wording(self.rng, template).format_map(writer.slots)
+            essay = choose_wording(self.wording, template).format_map(writer.slots)
             repeats_itself = any(template.count(f"{{{slot}}}") > 1 for slot in NAMED_ONCE)
-            if len(essay.split()) in WORDS and not repeats_itself:
+            if len(essay.split()) in WORDS and not repeats_itself and essay not in self.written:
+                self.written.add(essay)
                 return essay
-        raise ValueError(f"No telling of this story has a fitting length: {story['opening']}")
+        raise ValueError(f"This story has no new telling of a fitting length: {story['opening']}")
 
 
 def _closeness(first: Writer, second: Writer) -> float:
