@@ -114,7 +114,7 @@ class Opinions(StoredOpinions):
         return None if self.withheld() else self.scorer().explain(applicant)
 
     def assess_everyone(self, progress: Progress) -> tuple[np.ndarray, list[str]]:
-        """Return each row's probability (nan for none), and the reasons for any withheld."""
+        """Return each row's probability (nan for none), and what the person should know."""
         ids = self._roster.ids
         progress("Starting the model", 0, 0)
         if reason := self.withheld():
@@ -124,7 +124,8 @@ class Opinions(StoredOpinions):
         for batch in in_batches(missing, _BATCH, "Assessing applicants", progress):
             known |= self._assess(self.source.applicants(batch))
         probability = np.array([known[id].probability for id in ids], dtype=float)
-        return probability, sorted({each.withheld for each in known.values()} - {""})
+        reasons = sorted({each.withheld for each in known.values()} - {""})
+        return probability, reasons + (self._scorer.notes if self._scorer else [])
 
     def share_explanations(self, progress: Progress) -> None:
         """Store everyone's explanation for a committee's readers, who never hold the bundle."""

@@ -32,7 +32,8 @@ class Overview:
     readers: Sequence[str]
     categories: Mapping[str, Sequence[str]]
     views: Mapping[str, View]
-    notes: Sequence[str]  # on the model and the evidence
+    model_notes: Sequence[str]  # why it withholds its opinion, or left the GPU
+    flag_notes: Sequence[str]  # how far to trust the list
 
 
 def overview_of(review: Review) -> Overview:
@@ -41,7 +42,6 @@ def overview_of(review: Review) -> Overview:
     unseen = decided - int(review.seen[review.stage].sum())
     fields = [field for field in columns.labels if field not in columns.groups]
     values = {field: sorted(set(roster.labels[field]) - {""}) for field in fields}
-    notes = list(review.analysis.notes) if review.analysis else []
     return Overview(
         columns=columns,
         stages=review.stages,
@@ -59,7 +59,8 @@ def overview_of(review: Review) -> Overview:
             f: found for f, found in values.items() if 0 < len(found) <= _MOST_FILTER_VALUES
         },
         views=saved_views(review),
-        notes=notes + (review.findings.notes if review.findings and review.auditing else []),
+        model_notes=review.analysis.notes if review.analysis else (),
+        flag_notes=review.findings.notes if review.findings and review.auditing else (),
     )
 
 

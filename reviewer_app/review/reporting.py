@@ -92,7 +92,7 @@ def _rows(findings: Findings, request: Request) -> list[int]:
 def _model_notes(audited: Audited) -> list[str]:
     if audited.opinions is None:
         return [NO_MODEL]
-    notes = [*audited.analysis.notes, *audited.opinions.scorer().notes]
+    notes = list(dict.fromkeys([*audited.analysis.notes, *audited.opinions.scorer().notes]))
     if audited.opinions.stage != audited.stage:
         notes.append(
             f"The model was trained on the {audited.opinions.stage} stage, so its assessments "

@@ -74,7 +74,8 @@ class Theme(QObject):
         self.colours = DARK if dark else LIGHT
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        rules = Template((RESOURCES / "window.qss").read_text()).substitute(vars(self.colours))
+        template = Template((RESOURCES / "window.qss").read_text())
+        rules = template.substitute(vars(self.colours), icons=(RESOURCES / "icons").as_posix())
         if rules != app.styleSheet():
             app.setStyle("Fusion")
             app.setPalette(_palette(self.colours))

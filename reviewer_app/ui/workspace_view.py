@@ -177,4 +177,4 @@ class WorkspaceView(QWidget):
         self.audit_offer.offer(overview.already_decided)
         self.paused.offer(self.presenter.paused)
         self.no_model.offer(overview.auditing and not overview.has_model)
-        self.notes.offer(bool(overview.notes), " ".join(overview.notes))
+        self.notes.offer(bool(overview.model_notes), " ".join(overview.model_notes))

@@ -26,6 +26,7 @@ class Ink(NamedTuple):
         style = QTextCharFormat()
         if self.background:
             style.setBackground(QColor(self.background))
+            style.setForeground(QColor(colours.text))
         if self.faded:
             style.setForeground(QColor(colours.muted))
             style.setFontStrikeOut(True)

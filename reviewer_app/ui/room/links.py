@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from reviewer_app.ui.widgets import column, label, set_kind
 
-_LONGEST = 110
+_LONGEST = 80
 
 
 class Line(NamedTuple):

@@ -66,13 +66,16 @@ def model_says(reading: Reading) -> tuple[str, str]:
 
 def reason_lines(reading: Reading, go_to: Callable[[Passage], object]) -> list[Line]:
     """The strongest points for and against, each a link to its place in the file."""
-    sides = zip(
-        ("+ For", "− Against"), strongest_points(reading.case, reading.columns), strict=True
+    assessment = reading.case.assessment
+    sides = list(
+        zip(("+ For", "− Against"), strongest_points(reading.case, reading.columns), strict=True)
     )
+    if assessment and assessment.label == 0:  # the side that prevailed comes first
+        sides.reverse()
     return [
         Line(f"{side}: {clipped(point.text)}", partial(go_to, point.passage))
-        for side, points in sides
-        for point in points
+        for (side, points), most in zip(sides, (3, 2), strict=True)
+        for point in points[:most]
     ]
 
 

@@ -128,11 +128,22 @@ class QueuePane(QWidget):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Applicants decided")
         self.tally = label(kind="muted")
+        self.caveats = label(kind="notice")
+        self.caveats.setAccessibleName("About this list of flags")
         choices, applied = row(self.shows, filters), row(self.filters, self.clear)
         choices.setStretch(0, 1)
         applied.setStretch(0, 1)
         self.setLayout(
-            column(self.search, choices, applied, self.table, self.progress, self.tally, margin=8)
+            column(
+                self.search,
+                choices,
+                applied,
+                self.table,
+                self.caveats,
+                self.progress,
+                self.tally,
+                margin=8,
+            )
         )
         presenter.queue_changed.connect(self._show_queue)
         presenter.reading_changed.connect(self._follow)
@@ -215,7 +226,10 @@ class QueuePane(QWidget):
         decided = everyone - queue.counts["undecided"]
         self.progress.setRange(0, everyone or 1)
         self.progress.setValue(decided)
-        auditing = self._presenter.overview and self._presenter.overview.auditing
+        overview = self._presenter.overview
+        self.caveats.setText(" ".join(overview.flag_notes) if overview else "")
+        self.caveats.setVisible(view.show == "flagged" and bool(self.caveats.text()))
+        auditing = overview and overview.auditing
         self.tally.setText(
             f"{'The office has' if auditing else 'You have'} decided {decided:,} of {everyone:,}"
         )

@@ -54,7 +54,7 @@ class Room(QSplitter):
         for pane in (self.queue, self._centre, self.side):
             self.addWidget(pane)
         self.setStretchFactor(1, 1)
-        self.setSizes([290, 700, 360])
+        self.setSizes([310, 676, 380])
         self.restoreState(QByteArray(looks.preferences.layout.get("room", b"")))
         self.side.hide()
         self.side.passage_chosen.connect(self.spread.first.page.go_to)

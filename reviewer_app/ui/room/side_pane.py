@@ -46,7 +46,7 @@ class SidePane(QWidget):
             placeholderText="Your reasons. Saved as you type.", tabChangesFocus=True
         )
         self.note.setAccessibleName("Your notes on this applicant")
-        self.note.setFixedHeight(4 * self.note.fontMetrics().lineSpacing() + 4)
+        self.note.setFixedHeight(3 * self.note.fontMetrics().lineSpacing() + 16)
         self.note.textChanged.connect(self._typed)
         self.note_caption = label(kind="caption")
         self.blind = Section("Reading blind")

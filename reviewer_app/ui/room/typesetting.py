@@ -107,12 +107,15 @@ class Typeset:
     def _note(self, run: Run) -> None:
         self._runs.setdefault(run.passage.field, []).append(run)
 
-    def _block(self, above: float, spacing: int = 100) -> None:
+    def _block(self, above: float, leading: float = 1.6) -> None:
         block = QTextBlockFormat()
         block.setTopMargin(above * self._points)
-        block.setLineHeight(spacing, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        # A fixed height keeps lines even where Chinese or an emoji brings in a taller font.
+        block.setLineHeight(
+            leading * self._points, QTextBlockFormat.LineHeightTypes.FixedHeight.value
+        )
         if self._cursor.block().text() or self._cursor.currentList():
-            self._cursor.insertBlock(block)
+            self._cursor.insertBlock(block, self._quiet)
         else:
             self._cursor.setBlockFormat(block)
 
@@ -146,6 +149,7 @@ class Typeset:
         shape.setBorderCollapse(True)
         shape.setCellPadding(2)
         shape.setTopMargin(self._points)
+        shape.setBottomMargin(self._points)
         percent = QTextLength.Type.PercentageLength
         shape.setColumnWidthConstraints([QTextLength(percent, w) for w in (38, 9, 6, 38, 9)])
         table = self._cursor.insertTable(1 + max(1, *map(len, grades)), 5, shape)
@@ -178,14 +182,14 @@ class Typeset:
         bullets.setStyle(QTextListFormat.Style.ListDisc)
         self._cursor.document().setIndentWidth(1.5 * self._points)
         for start, end in entry_spans(self._fields[field]):
-            self._block(0.4, 115)
+            self._block(0.3)
             self._cursor.createList(bullets)
             self._write(Passage(field, start, end), self._plain)
 
     def _set_essay(self, field: str) -> None:
         if self._title(field):
             for paragraph in _PARAGRAPH.finditer(self._fields[field]):
-                self._block(0.6, 140)
+                self._block(0.7, 2.15)
                 self._write(Passage(field, *paragraph.span()), self._prose)
 
 

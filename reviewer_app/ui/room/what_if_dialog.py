@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from reviewer_app.applicants.facts import number_of
 from reviewer_app.records import Assessment, Passage
-from reviewer_app.reports.wording import assessment_words, chance_words
+from reviewer_app.reports.wording import assessment_words
 from reviewer_app.review.reading import Reading
 from reviewer_app.review.what_if import Dial, assess_changed, dials_of
 from reviewer_app.ui.presenter import Presenter
@@ -118,9 +118,8 @@ class WhatIfDialog(QDialog):
 
 
 def _say(opinion: Opinion, caption: str, assessment: Assessment) -> None:
-    opinion.say(
-        caption,
-        assessment_words(assessment),
-        chance_words(assessment.probability or 0),
-        assessment.label,
-    )
+    # Finer than elsewhere, so that a small change can be seen to move it.
+    chance = min(max(assessment.probability or 0, 0.0001), 0.9999)
+    places = 1 if 0.01 < chance < 0.99 else 2
+    detail = f"{chance:.{places}%} chance of a yes"
+    opinion.say(caption, assessment_words(assessment), detail, assessment.label)
