@@ -46,7 +46,9 @@ def test_open_read_decide_compare_export_and_reopen(
     with (tmp_path / "flags.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *exported = csv.reader(file)
     sheet = (
-        CalamineWorkbook.from_path(tmp_path / "flags.xlsx").get_sheet_by_name("Cases").to_python()
+        CalamineWorkbook.from_path(tmp_path / "flags.xlsx")
+        .get_sheet_by_name("Cases", load_merged_cells=False)
+        .to_python()
     )
     place = next(i for i, title in enumerate(header) if "ID" in title)
     assert [row[place] for row in exported] == flagged

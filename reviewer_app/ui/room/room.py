@@ -197,6 +197,6 @@ def _why_empty(overview: Overview, view: View, applicants: int) -> str:
         )
     return {
         "mine": "No files carry your name yet. Choose Everyone, or set your name under Edit.",
-        "undecided": "Every applicant is decided. Choose Flagged to see who deserves a second look.",
+        "undecided": "Everyone is decided. Choose Flagged to see who deserves a second look.",
         "resolved": "No flag has been resolved yet. Choose Flagged to start.",
     }[view.show]
