@@ -85,7 +85,7 @@ def _swatches(key: Sequence[Ink]) -> str:
     lines = {
         inks.Line.SingleUnderline: "solid",
         inks.Line.DotLine: "dotted",
-        inks.Line.WaveUnderline: "wave",
+        inks.Line.DashUnderline: "dash",
     }
 
     def swatch(ink: Ink) -> str:

@@ -32,7 +32,7 @@ class Ink(NamedTuple):
             style.setFontStrikeOut(True)
         if self.line != Line.NoUnderline:
             style.setUnderlineStyle(self.line)
-            style.setUnderlineColor(QColor(colours.muted))
+            style.setUnderlineColor(QColor(colours.text))
         return style
 
 
@@ -53,15 +53,15 @@ def shade_ink(level: int, sign: int, colours: Colours) -> Ink:
         return Ink(
             colours.helps[level - 1], Line.SingleUnderline, f"{strength} point for", level, 1
         )
-    return Ink(colours.hurts[level - 1], Line.WaveUnderline, f"{strength} point against", level, -1)
+    return Ink(colours.hurts[level - 1], Line.DashUnderline, f"{strength} point against", level, -1)
 
 
 def alike_ink(colours: Colours) -> Ink:
-    return Ink(colours.helps[0], Line.SingleUnderline, "Alike in both files", 1)
+    return Ink(colours.helps[0], Line.NoUnderline, "Alike in both files", 1)
 
 
 def differs_ink(colours: Colours) -> Ink:
-    return Ink(colours.hurts[1], Line.WaveUnderline, "Differs", 2, -1)
+    return Ink(colours.hurts[1], Line.DashUnderline, "Differs", 2, -1)
 
 
 def model_highlights(
@@ -79,7 +79,7 @@ def model_highlights(
 
 def mark_highlights(marks: Sequence[Note], colours: Colours) -> list[Highlight]:
     return [
-        Highlight(note.passage, Ink(colours.mark, Line.DashUnderline, words, LEVELS))
+        Highlight(note.passage, Ink(colours.mark, Line.DashDotLine, words, LEVELS))
         for note in marks
         if note.passage and (words := f"Marked by {note.person}" + (note.text and f": {note.text}"))
     ]

@@ -28,6 +28,7 @@ class Link(QLabel):
         super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWordWrap(True)  # again, for the height-for-width that the policy dropped
+        self.setIndent(0)
         self.follow: Callable[[], object] | None = None
 
     def show_line(self, line: Line) -> None:

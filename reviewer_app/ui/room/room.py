@@ -153,6 +153,7 @@ class Room(QSplitter):
         reading = self._presenter.reading
         self.views.setCurrentIndex(self.views.findData(self._looks.preferences.highlights))
         self.queue.setVisible(self._presenter.pair is None)  # two files need the width
+        self.views.setVisible(self._presenter.pair is None)
         self.side.setVisible(reading is not None)
         self._centre.setCurrentIndex(int(reading is not None))
         if reading is not None:
