@@ -1,35 +1,73 @@
-"""Which pairs of records are probably one person entered twice.
+"""Which pairs of records are probably one person entered twice."""
 
-Two records are duplicates when their grades, numbers and lists agree and either their essays are
-near copies or, with no essays to go by, so much agrees that a coincidence is very unlikely.
-"""
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from reviewer_app.flags.similarity import Space
-
 _LEAST_WORDS = 40  # two people may well write the same few words
-_SAME_WORDING = 0.75  # the share of a signature that near copies have in common
-_SAME_MEASURES = 0.75  # a second entry often corrects a value
+_MOST_COPIES = 4  # wording that more records share is a template or a repeated question
+_LEAST_OWN = 12  # places of a signature that are not such wording
+_SAME_WORDING = 0.7  # the share of their own wording that near copies have in common
+_SAME_MEASURES = 0.65  # a second entry often corrects a value
 _COINCIDENCE = 1e-3  # the chance, for one applicant, that anyone else matches by luck
 
 
-def are_duplicates(space: Space, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Judge the pairs of rows `first[i]` and `second[i]`."""
-    found = np.zeros(len(first), bool)
-    written = np.minimum(space.words[first], space.words[second]) >= _LEAST_WORDS
-    pairs = np.flatnonzero(written)
-    if len(pairs):
-        wording = space.signature.take(first[pairs], 0) == space.signature.take(second[pairs], 0)
-        pairs = pairs[np.count_nonzero(wording, axis=1) >= _SAME_WORDING * wording.shape[1]]
-        agreeing = _equal(space.values[first[pairs]], space.values[second[pairs]])
-        found[pairs] = agreeing.sum(axis=1) >= _SAME_MEASURES * agreeing.shape[1]
-    pairs = np.flatnonzero(~written & (space.norms[first] == space.norms[second]))
-    for facts in (space.values, space.categories, space.signature):
-        pairs = pairs[_equal(facts[first[pairs]], facts[second[pairs]]).all(axis=1)]
-    if len(pairs):
-        found[pairs] = space.commonness[first[pairs]] * len(space.order) < _COINCIDENCE
-    return found
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """What tells one record from another. Row i is one applicant throughout."""
+
+    values: np.ndarray  # [N, measures]; nan where blank
+    categories: np.ndarray  # [N, categories] numbered values
+    norms: np.ndarray  # [N] of the vectors; they stand for what the other arrays leave out
+    words: np.ndarray  # [N] in the essays
+    signature: np.ndarray  # uint8 [N, width] of the essays
+
+    def duplicates(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Judge the pairs of rows `first[i]` and `second[i]`."""
+        return self._near_copies(first, second) | self._unlikely_twins(first, second)
+
+    def _near_copies(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """The essays are nearly the same, and most measures agree."""
+        own = np.minimum(self._own_wording[first], self._own_wording[second])
+        differing = self.signature.take(first, axis=0) != self.signature.take(second, axis=0)
+        found = np.einsum("ij->i", differing.view(np.int8)) <= (1 - _SAME_WORDING) * own
+        found &= own >= _LEAST_OWN
+        agreeing = _equal(self.values[first[found]], self.values[second[found]])
+        found[found.nonzero()] = agreeing.sum(axis=1) >= _SAME_MEASURES * agreeing.shape[1]
+        return found
+
+    def _unlikely_twins(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Everything agrees, and that is very unlikely to be a coincidence."""
+        found = self.norms[first] == self.norms[second]
+        for marks in (self.values, self.categories, self.signature):
+            found[found.nonzero()] = _equal(marks[first[found]], marks[second[found]]).all(axis=1)
+        return found & self._unlikely[first] if found.any() else found
+
+    @cached_property
+    def _own_wording(self) -> np.ndarray:
+        """[N] the number of places in a signature that are not shared widely."""
+        own = np.zeros(len(self.words), np.int8)
+        by_luck = len(self.words) / 256
+        for column in self.signature.T:
+            own += (np.bincount(column) <= _MOST_COPIES + 3 * by_luck)[column]
+        return np.where(self.words >= _LEAST_WORDS, own, 0)
+
+    @cached_property
+    def _unlikely(self) -> np.ndarray:
+        """[N] a row has rare essays, or values that few would match were each drawn by itself."""
+        size = len(self.words)
+        chance = np.ones(size)
+        for column in (*self.values.T, *self.categories.T):
+            chance *= _occurrences(column) / size
+        texts = self.signature.view(np.uint32).sum(axis=1) + self.words.astype(float)
+        rare_essays = (self.words >= _LEAST_WORDS) & (_occurrences(texts) <= _MOST_COPIES)
+        return rare_essays | (chance * size < _COINCIDENCE)
+
+
+def _occurrences(values: np.ndarray) -> np.ndarray:
+    _, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return counts[codes]
 
 
 def _equal(first: np.ndarray, second: np.ndarray) -> np.ndarray:

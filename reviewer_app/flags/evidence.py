@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer_app.flags.duplicates import are_duplicates
 from reviewer_app.flags.neighbours import KEPT, K, nearest_among
 from reviewer_app.flags.pool import UNDECIDED, Pool
 from reviewer_app.flags.similarity import CLOSE, Space
@@ -86,7 +85,7 @@ def duplicates_of(pool: Pool, rows: np.ndarray) -> np.ndarray:
 
 def _duplicated(space: Space, rows: np.ndarray, index: np.ndarray) -> np.ndarray:
     found = index >= 0
-    found[found] = are_duplicates(space, rows[found.nonzero()[0]], index[found])
+    found[found] = space.marks.duplicates(rows[found.nonzero()[0]], index[found])
     return found
 
 

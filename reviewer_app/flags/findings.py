@@ -24,6 +24,7 @@ from reviewer_app.flags.ranking import (
     learning_sample,
     rank_decisions,
 )
+from reviewer_app.flags.statistics.rates import critical_value
 from reviewer_app.records import Flag, FlagKind, Neighbour
 from reviewer_app.settings import FlagSettings
 
@@ -80,13 +81,14 @@ class Findings:
             close = [neighbour for neighbour in self.neighbours(row) if neighbour.close]
             sentences.append(reasons.neighbours_reason(label, close))
         outmatched = self.evidence.others[row, self.evidence.outmatched[row]]
-        if label == 1 or len(outmatched) == 0:
-            return Flag(tuple(kinds), " ".join(sentences))
-        other = int(outmatched[0])
-        fields = strength.compared_fields(pool.space, self.direction, row, other)
-        headings = [pool.columns.heading(field) for field in fields]
-        sentences.append(reasons.outmatch_reason(pool.ids[other], headings))
-        return Flag(tuple(kinds), " ".join(sentences), pool.ids[other])
+        other = int(outmatched[0]) if label == 0 and len(outmatched) else None
+        if other is not None:
+            fields = strength.compared_fields(pool.space, self.direction, row, other)
+            headings = [pool.columns.heading(field) for field in fields]
+            sentences.append(reasons.outmatch_reason(pool.ids[other], headings))
+        if all(kind in self.at_chance for kind in kinds):
+            sentences.append(reasons.WEAK)
+        return Flag(tuple(kinds), " ".join(sentences), None if other is None else pool.ids[other])
 
     def neighbours(self, row: int) -> tuple[Neighbour, ...]:
         """Return the five nearest decided applicants, nearest first."""
@@ -110,15 +112,32 @@ class Findings:
         return tuple(self.pool.ids[other] for other in self.copies[row] if other >= 0)
 
     @cached_property
+    def at_chance(self) -> list[FlagKind]:
+        """The kinds of evidence that this cohort has, but that it cannot tell from chance."""
+        kinds = []
+        rows = learning_sample(self.pool.space, self.decisions)
+        probability = self.pool.probability_at(self.stage)[rows]
+        has_model = not np.isnan(probability).all()
+        if has_model and strength.association(probability, self.decisions[rows]) < critical_value():
+            kinds.append(FlagKind.DISAGREEMENT)
+        close = np.where(self.evidence.close[rows], self.evidence.others[rows], -1)
+        _, interval, chance, _ = score(self.decisions, rows, close, self.pool.space.group)
+        if interval is not None and chance is not None and interval[0] <= chance:
+            kinds.append(FlagKind.INCONSISTENCY)
+        return kinds
+
+    @cached_property
     def notes(self) -> list[str]:
         """What an officer should know before trusting the list."""
         decided = self.decisions[self.decisions != UNDECIDED]
         if len(decided) == 0:
-            notes = ["Nobody has a yes or a no at this stage yet, so nothing can be flagged."]
+            notes = [reasons.NO_DECISIONS]
         elif decided.min() == decided.max():
-            notes = ["Every decision at this stage is the same, so consistency says nothing."]
+            notes = [reasons.ONE_ANSWER]
         else:
-            notes = self._chance_notes()
+            notes = [reasons.chance_note(kind, len(decided)) for kind in self.at_chance]
+            if not self.evidence.close[self.ranking.rows].any():
+                notes.append(reasons.NO_MATCHES)
         if self.supported > len(self.flagged):
             notes.append(reasons.overflow_note(len(self.flagged), self.supported))
         return notes + self._duplicate_notes()
@@ -145,21 +164,6 @@ class Findings:
         parts = (evidence.others[place], evidence.similarity[place], evidence.close[place])
         found = zip(*(part.tolist() for part in parts), strict=True)
         return [neighbour for neighbour in found if neighbour[0] >= 0]
-
-    def _chance_notes(self) -> list[str]:
-        notes = []
-        rows = learning_sample(self.pool.space, self.decisions)
-        probability = self.pool.probability_at(self.stage)[rows]
-        has_model = not np.isnan(probability).all()
-        if has_model and strength.association(probability, self.decisions[rows]) < 1.96:
-            notes.append(reasons.chance_note("the model predicts the decisions"))
-        close = np.where(self.evidence.close[rows], self.evidence.others[rows], -1)
-        _, interval, chance, _ = score(self.decisions, rows, close, self.pool.space.group)
-        if interval is None or chance is None:
-            notes.append("No decided applicant has a close match, so none can be compared.")
-        elif interval[0] <= chance:
-            notes.append(reasons.chance_note("similar applicants predict each other's decisions"))
-        return notes
 
     def _duplicate_notes(self) -> list[str]:
         rows, places = np.nonzero(self.copies >= 0)

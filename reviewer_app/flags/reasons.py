@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
-from reviewer_app.records import Neighbour
+from reviewer_app.records import FlagKind, Neighbour
+
+WEAK = "In this cohort, such evidence is no better than chance."
+NO_DECISIONS = "Nobody has a yes or a no at this stage yet, so nothing can be flagged."
+ONE_ANSWER = "Every decision at this stage is the same, so consistency says nothing."
+NO_MATCHES = "No decided applicant has a close match, so no flag rests on similar applicants."
 
 _ANSWERS = ("no", "yes")
 
@@ -37,10 +42,14 @@ def outmatch_reason(other_id: str, headings: Sequence[str]) -> str:
     return f"This applicant is at least as strong as {other_id}, who got a yes, on {listed}."
 
 
-def chance_note(evidence: str) -> str:
+def chance_note(kind: FlagKind, decisions: int) -> str:
+    evidence = {
+        FlagKind.DISAGREEMENT: "the model predicts the decisions",
+        FlagKind.INCONSISTENCY: "similar applicants predict each other's decisions",
+    }[kind]
     return (
-        f"In this cohort {evidence} no better than chance, "
-        "so treat a flag that rests on that alone as weak."
+        f"As far as these {decisions:,} decisions show, {evidence} no better than chance. "
+        "A flag that rests on this alone is weak."
     )
 
 

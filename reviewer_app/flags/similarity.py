@@ -9,7 +9,6 @@ import math
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.flags import aspects
 from reviewer_app.flags.aspects import Aspect
 from reviewer_app.flags.blas import one_blas_thread
+from reviewer_app.flags.duplicates import Marks
 from reviewer_app.flags.profiles import Measure, measures_of, unpack
 from reviewer_app.settings import Weights
 
@@ -53,18 +53,7 @@ class Space:
     place: np.ndarray  # [N] each row's place in `order`
     measures: Sequence[Measure]
     values: np.ndarray  # [N, measures]; nan where blank
-    categories: np.ndarray  # [N, 1 + categories] the group, and each numbered value
-    words: np.ndarray  # [N] in the essays
-    signature: np.ndarray  # uint8 [N, width] of the essays
-
-    @cached_property
-    def commonness(self) -> np.ndarray:
-        """[N] the chance of having all of a row's values, were each drawn from the cohort alone."""
-        chance = np.ones(len(self.order))
-        for column in (*self.values.T, *self.categories.T):
-            _, codes, counts = np.unique(column, return_inverse=True, return_counts=True)
-            chance *= counts[codes] / len(column)
-        return chance
+    marks: Marks
 
     def similarities(self, row: int) -> np.ndarray:
         """Return one applicant's similarity to everyone, whatever their group. May be below 0."""
@@ -111,25 +100,26 @@ def build_space(
     counted = _counted(found, least_width=1) or _counted(found, least_width=0)
     vectors, layout = _assemble(counted, len(ids))
     unknown = sum((part.unknown for part in layout.values()), np.zeros(len(ids), np.float32))
-    group = np.zeros(len(ids), np.int64)
-    for field in columns.compare_within:
-        codes, names = numbered[field]
-        group = np.unique(group * len(names) + codes, return_inverse=True)[1]
-    said = [aspect.filled for _, present in counted.values() for aspect in present]
-    group[~np.any([np.zeros(len(ids), bool), *said], axis=0)] = NOBODY
+    group = _groups([numbered[field][0] for field in columns.compare_within], counted, len(ids))
+    values = records["measures"].copy()
+    norms = np.einsum("ij,ij->i", vectors, vectors) + unknown
     return Space(
         vectors=vectors,
         unknown=unknown,
-        norms=np.einsum("ij,ij->i", vectors, vectors) + unknown,
+        norms=norms,
         layout=layout,
         group=group,
         order=order,
         place=np.argsort(order),
         measures=measures_of(columns),
-        values=records["measures"].copy(),
-        categories=np.column_stack([group, *(numbered[field][0] for field in loose)]),
-        words=np.nan_to_num(np.exp(records["style"][:, 0])),
-        signature=records["signature"].copy(),
+        values=values,
+        marks=Marks(
+            values=values,
+            categories=np.column_stack([group, *(numbered[field][0] for field in loose)]),
+            norms=norms,
+            words=np.nan_to_num(np.exp(records["style"][:, 0])),
+            signature=records["signature"].copy(),
+        ),
     )
 
 
@@ -141,6 +131,15 @@ def _tie_order(ids: Sequence[str]) -> np.ndarray:
     clashing = np.union1d(equal, equal + 1)
     order[clashing] = sorted(order[clashing], key=lambda row: (hashes[row], ids[row]))
     return order
+
+
+def _groups(shared: list[np.ndarray], counted: _Parts, size: int) -> np.ndarray:
+    """Number each combination of the values that neighbours must share."""
+    group = np.zeros(size, np.int64)
+    for codes in shared:
+        group = np.unique(group * size + codes, return_inverse=True)[1]
+    filled = [aspect.filled for _, present in counted.values() for aspect in present]
+    return np.where(np.any([np.zeros(size, bool), *filled], axis=0), group, NOBODY)
 
 
 def _academics(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> Iterator[Aspect]:

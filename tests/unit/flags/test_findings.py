@@ -40,6 +40,7 @@ def test_reversed_decisions_come_first_with_both_reasons():
     flag, contrary = findings.flag(row), findings.contrary(row)
     assert flag.kinds == (FlagKind.DISAGREEMENT, FlagKind.INCONSISTENCY)
     assert "the chance of a yes" in flag.reason
+    assert "no better than chance" not in flag.reason
     assert applicants[contrary].id in flag.reason
     assert decisions[contrary] != decisions[row]
 
@@ -63,7 +64,9 @@ def test_shuffled_decisions_are_said_to_be_no_better_than_chance():
     applicants, decisions = full_cohort(400)
     assert not any("chance" in note for note in findings_of(applicants, decisions).notes)
     shuffled = np.random.default_rng(0).permutation(decisions)
-    assert any("no better than chance" in note for note in findings_of(applicants, shuffled).notes)
+    findings = findings_of(applicants, shuffled)
+    assert any("no better than chance" in note for note in findings.notes)
+    assert "no better than chance" in findings.flag(findings.flagged[0]).reason
 
 
 def test_the_model_has_no_say_at_another_stage():
@@ -122,7 +125,8 @@ def test_one_weaker_or_missing_measure_is_not_outmatching(test_score):
 
 def test_a_duplicate_is_reported_and_is_no_evidence():
     applicants, decisions = full_cohort(100)
-    original = applicants[0]
+    story = " ".join(f"Day{day} brought lesson{day}." for day in range(40))
+    original = applicants[0] = changed(applicants[0], Essay=story)
     again = changed(original, "again", Essay=original.fields["Essay"] + " Thank you.")
     twin = changed(original, "twin", Essay=essay(random.Random(5), 0))
     findings = findings_of([*applicants, again, twin], [*decisions, 1 - decisions[0], -1])
@@ -133,6 +137,22 @@ def test_a_duplicate_is_reported_and_is_no_evidence():
     assert findings.contrary(0) != 100
     assert "2 records look like duplicates" in findings.notes[-1]
     assert "A0000 and again" in findings.notes[-1]
+
+
+def test_an_exact_copy_is_a_duplicate_even_in_the_words_that_everyone_uses():
+    applicants, _ = full_cohort(100)
+    findings = findings_of([*applicants, changed(applicants[3], "copy")])
+    assert [row for row in range(101) if findings.duplicates(row)] == [3, 100]
+
+
+@pytest.mark.parametrize("own_sentences", [0, 2])
+def test_wording_that_many_share_makes_nobody_a_duplicate(own_sentences):
+    rng = random.Random(0)
+    question = essay(rng, 0, 20)
+    essays = [f"{question} {essay(rng, row % 3, own_sentences)}" for row in range(60)]
+    columns = ColumnMap(id="ID", essays=("Essay",), numbers=("Score",))
+    findings = findings_of(scored(*[1, 2] * 30, Essay=essays), None, columns)
+    assert not any(findings.duplicates(row) for row in range(60))
 
 
 def test_without_essays_only_an_unlikely_match_is_a_duplicate():
