@@ -13,6 +13,7 @@ from reviewer_app.flags.profiles import term_code
 
 _FURTHEST = 6.0  # spreads from the average; it also keeps distances exact in float32
 _CATEGORY_WIDTH = 24
+_LEAST_SEEN = 0.4  # of what the kept directions show of the median sketch
 _BLOCK = 512
 
 
@@ -65,17 +66,16 @@ def sketch(sketches: np.ndarray, width: int, weight: float, sample: np.ndarray) 
     known = sketches[sample[filled[sample]]].astype(float)
     if len(known) == 0 or (known == known[0]).all():
         return _constant(weight, filled, sample)
-    centred = known - known.mean(axis=0)
-    directions = np.linalg.eigh(centred.T @ centred)[1][:, -min(width, len(known) - 1) :]
-    directions = np.rint(directions * 1024).astype(np.float32)  # whole, so products are exact
-    centre = (known.mean(axis=0) @ directions).astype(np.float32)
-    points = np.empty((len(sketches), directions.shape[1]), np.float32)
-    for start in range(0, len(sketches), _BLOCK):
-        block = sketches[start : start + _BLOCK].astype(np.float32)
-        points[start : start + _BLOCK] = block @ directions - centre
+    directions = _directions(known, min(width, len(known) - 1))
+    projected = _project(sketches, directions)
+    # A sketch on another subject altogether lies outside the directions kept. What is left of it
+    # would match something by luck, so it counts as unknown.
+    seen = np.einsum("ij,ij->i", projected, projected, dtype=float)
+    placed = seen >= _LEAST_SEEN * np.median(seen[sample[filled[sample]]])
+    points = (projected - (known.mean(axis=0) @ directions).astype(np.float32))[:, 1:]
     lengths = np.sqrt(2 * np.einsum("ij,ij->i", points, points, dtype=float))
-    points *= (filled / np.maximum(lengths, 1))[:, None].astype(np.float32)
-    return _aspect(points, weight, filled, sample)
+    points *= ((filled & placed) / np.maximum(lengths, 1))[:, None].astype(np.float32)
+    return _aspect(points, weight, filled, sample)._replace(blank=~(filled & placed))
 
 
 def number_values(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
@@ -89,6 +89,24 @@ def number_values(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
 
 def plain_value(value: str) -> str:
     return " ".join(value.casefold().split())
+
+
+def _directions(known: np.ndarray, count: int) -> np.ndarray:
+    """Return as columns the average less its principal part, then the principal directions."""
+    average = known.mean(axis=0)
+    centred = known - average
+    principal = np.linalg.eigh(centred.T @ centred)[1][:, -count:]
+    rest = average - principal @ (average @ principal)
+    directions = np.column_stack([rest / max(float(np.linalg.norm(rest)), 1), principal])
+    return np.rint(directions * 1024).astype(np.float32)
+
+
+def _project(sketches: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """Multiply a block at a time. The directions are whole numbers, so the products are exact."""
+    points = np.empty((len(sketches), directions.shape[1]), np.float32)
+    for start in range(0, len(sketches), _BLOCK):
+        points[start : start + _BLOCK] = sketches[start : start + _BLOCK] @ directions
+    return points
 
 
 def _aspect(points: np.ndarray, weight: float, filled: np.ndarray, sample: np.ndarray) -> Aspect:

@@ -7,8 +7,8 @@ import numpy as np
 
 _LEAST_WORDS = 40  # two people may well write the same few words
 _MOST_COPIES = 4  # wording that more records share is a template or a repeated question
-_LEAST_OWN = 12  # places of a signature that are not such wording
-_SAME_WORDING = 0.7  # the share of their own wording that near copies have in common
+_LEAST_SHARED = 7  # places of a signature, such wording apart
+_SAME_WORDING = 0.6  # the share of their own wording that near copies have in common
 _SAME_MEASURES = 0.65  # a second entry often corrects a value
 _COINCIDENCE = 1e-3  # the chance, for one applicant, that anyone else matches by luck
 
@@ -29,10 +29,12 @@ class Marks:
 
     def _near_copies(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """The essays are nearly the same, and most measures agree."""
-        own = np.minimum(self._own_wording[first], self._own_wording[second])
-        differing = self.signature.take(first, axis=0) != self.signature.take(second, axis=0)
-        found = np.einsum("ij->i", differing.view(np.int8)) <= (1 - _SAME_WORDING) * own
-        found &= own >= _LEAST_OWN
+        if self.signature.size == 0:
+            return np.zeros(len(first), bool)
+        own = self._own_wording[first] | self._own_wording[second]
+        same = _bits(self.signature.take(first, axis=0) == self.signature.take(second, axis=0))
+        shared = np.bitwise_count(own & same)
+        found = (shared >= _LEAST_SHARED) & (shared >= _SAME_WORDING * np.bitwise_count(own))
         agreeing = _equal(self.values[first[found]], self.values[second[found]])
         found[found.nonzero()] = agreeing.sum(axis=1) >= _SAME_MEASURES * agreeing.shape[1]
         return found
@@ -46,12 +48,12 @@ class Marks:
 
     @cached_property
     def _own_wording(self) -> np.ndarray:
-        """[N] the number of places in a signature that are not shared widely."""
-        own = np.zeros(len(self.words), np.int8)
+        """[N] a bit for each place of the signature whose value is not shared widely."""
+        own = np.zeros(self.signature.shape, bool)
         by_luck = len(self.words) / 256
-        for column in self.signature.T:
-            own += (np.bincount(column) <= _MOST_COPIES + 3 * by_luck)[column]
-        return np.where(self.words >= _LEAST_WORDS, own, 0)
+        for place, column in enumerate(self.signature.T):
+            own[:, place] = (np.bincount(column) <= _MOST_COPIES + 3 * by_luck)[column]
+        return _bits(own) * (self.words >= _LEAST_WORDS)
 
     @cached_property
     def _unlikely(self) -> np.ndarray:
@@ -63,6 +65,11 @@ class Marks:
         texts = self.signature.view(np.uint32).sum(axis=1) + self.words.astype(float)
         rare_essays = (self.words >= _LEAST_WORDS) & (_occurrences(texts) <= _MOST_COPIES)
         return rare_essays | (chance * size < _COINCIDENCE)
+
+
+def _bits(marks: np.ndarray) -> np.ndarray:
+    """Pack [rows, 32] truths into one number a row."""
+    return np.packbits(marks).view(np.uint32)
 
 
 def _occurrences(values: np.ndarray) -> np.ndarray:

@@ -160,14 +160,14 @@ def _leadership(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> 
             yield aspects.scale(values, 0.2, sample)._replace(filled=values > 0)
     for place in range(len(columns.entries)):
         activities = aspects.sketch(records["activities"][:, place], 16, 0.4, sample)
-        yield activities._replace(blank=np.zeros(len(records), bool))
+        yield activities._replace(blank=activities.blank & activities.filled)
 
 
 def _essays(records: np.ndarray, sample: np.ndarray) -> Iterator[Aspect]:
     """Applicants answer the same questions, so how they write counts for more than what about."""
     for place, share in enumerate(_STYLE_SHARES):
         yield aspects.scale(records["style"][:, place], share, sample)
-    yield aspects.sketch(records["topics"], 24, 0.4, sample)
+    yield aspects.sketch(records["topics"], 24, 0.45, sample)
 
 
 def _counted(found: _Parts, least_width: int) -> _Parts:

@@ -1,4 +1,5 @@
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -136,3 +137,13 @@ def test_a_column_that_is_nearly_always_blank_or_the_same_hardly_counts(role, us
 
 def test_where_nothing_differs_everyone_is_alike():
     assert (pool_of(scored(5, 5, 5), columns=SCORES).nearest.similarity[:, :2] == 1).all()
+
+
+def test_an_essay_on_another_subject_altogether_has_no_close_match():
+    rng = random.Random(0)
+    texts = [essay(rng, 0) + " " + essay(rng, 1 + row % 2, 2) for row in range(200)]
+    small = {"the", "a", "we", "my", "and", "with"}
+    # Spelt backwards, so that length, sentences and vocabulary stay just as they were.
+    texts.append(re.sub(r"\w+", lambda m: m[0] if m[0].lower() in small else m[0][::-1], texts[0]))
+    pool = pool_of(scored(*texts, Essay=texts), columns=ESSAYS)
+    assert pool.nearest.similarity[200, 0] < CLOSE < np.median(pool.nearest.similarity[:, 0])
