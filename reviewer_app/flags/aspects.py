@@ -27,8 +27,9 @@ class Aspect(NamedTuple):
 def scale(values: np.ndarray, weight: float, sample: np.ndarray) -> Aspect:
     """Measure a number in spreads from the average."""
     filled = np.isfinite(values)
-    known = values[sample][filled[sample]].astype(float)
-    if len(known) == 0 or known.min() == known.max():
+    values = values.astype(float).clip(-1e100, 1e100)  # so that squares cannot overflow
+    known = values[sample][filled[sample]]
+    if len(known) == 0 or np.ptp(known) < 1e-100:
         return _constant(weight, filled, sample)
     weight *= min(1, 2 * _variety(known))
     # A mistyped 875 for 87.5 must not make everyone else look the same.

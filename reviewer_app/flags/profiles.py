@@ -16,13 +16,12 @@ from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import grades_of, number_of
 from reviewer_app.flags import prose
 from reviewer_app.flags.standing import Standing, standing_of
-from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant
 from reviewer_app.text.spans import entry_spans
 
-VERSION = 2  # raise it whenever the same applicant would get other bytes
-SKETCH_LENGTH = 127  # a sketch is a direction, stored as whole numbers
+VERSION = 2  # raise it whenever a stored profile or list of neighbours would come out otherwise
 
+_SKETCH_LENGTH = 127  # a sketch is a direction, stored as whole numbers
 _SUBJECT_WIDTH = 32
 _ENTRY_WIDTH = 64
 _WORD = re.compile(r"[^\W\d_]+")
@@ -46,13 +45,10 @@ def measures_of(columns: ColumnMap) -> list[Measure]:
     return measures
 
 
-def describe(
-    applicants: Sequence[Applicant], columns: ColumnMap, progress: Progress = quiet
-) -> list[bytes]:
+def describe(applicants: Sequence[Applicant], columns: ColumnMap) -> list[bytes]:
     """Return each applicant's profile."""
     profiles: list[bytes] = []
     for start in range(0, len(applicants), prose.BATCH):
-        progress("Describing applicants", start, len(applicants))
         records = _describe_batch(applicants[start : start + prose.BATCH], columns)
         profiles += records.view(f"V{records.itemsize}").tolist()
     return profiles
@@ -171,4 +167,4 @@ def _sketch(terms: Iterable[_Terms], width: int) -> np.ndarray:
 
 def _direction(vectors: np.ndarray) -> np.ndarray:
     lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return np.rint(vectors * (SKETCH_LENGTH / lengths)).astype(np.int8)
+    return np.rint(vectors * (_SKETCH_LENGTH / lengths)).astype(np.int8)

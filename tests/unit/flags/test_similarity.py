@@ -147,3 +147,13 @@ def test_an_essay_on_another_subject_altogether_has_no_close_match():
     texts.append(re.sub(r"\w+", lambda m: m[0] if m[0].lower() in small else m[0][::-1], texts[0]))
     pool = pool_of(scored(*texts, Essay=texts), columns=ESSAYS)
     assert pool.nearest.similarity[200, 0] < CLOSE < np.median(pool.nearest.similarity[:, 0])
+
+
+@pytest.mark.filterwarnings("error")
+@given(st.lists(st.tuples(st.floats(width=32) | st.just(1e308), st.text(max_size=30)), max_size=12))
+def test_any_numbers_and_text_give_a_usable_space(rows):
+    texts = [text for _, text in rows]
+    applicants = scored(*(row[0] for row in rows), Essay=texts, Leadership=texts, GCEA=texts)
+    pool = pool_of(applicants)
+    assert np.isfinite(pool.space.vectors).all()
+    assert (pool.nearest.similarity <= 1).all()
