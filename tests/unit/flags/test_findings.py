@@ -202,7 +202,7 @@ def test_small_blank_and_undecided_cohorts_flag_nobody_and_say_why(size, columns
         assert notes
 
 
-def test_with_every_weight_at_nought_nobody_is_compared():
-    findings = findings_of(*full_cohort(20), weights=Weights(0, 0, 0))
+def test_with_weight_only_on_a_part_that_the_files_lack_nobody_is_compared():
+    findings = findings_of(*full_cohort(20), SCORES, weights=Weights(0, 0, 1))
     assert findings.neighbours(0) == ()
     assert "No decided applicant has a close match" in findings.notes[0]
