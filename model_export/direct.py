@@ -1,55 +1,33 @@
-"""The direct paths: wording, shape and facts in one linear model, and trees on what it misses."""
+"""The direct paths: a linear model of wording, shape and facts, and trees on what it misses.
 
+The essays' wording is fitted first and by itself. Fitted together with their shape, it loses
+most of its weight to length, and the whole is less accurate.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from scipy import sparse
+from scipy.special import expit
 from torch import Tensor
 
 from model_export.examples import Examples
 from model_export.logistic import Problem, fit_weights, tune_penalties
 from model_export.preparation import Prepared
+from model_export.ridge import WHOLE, Ridge, fit_ridge
+from model_export.table import CURVES, Part, Table
 from model_export.trees import Forest, fit_forest
-from reviewer_app.model.style import wording_of
-
-CURVES = 4
-
-
-def curves_of(measures: Tensor) -> Tensor:
-    """From [B, M] to [B, CURVES, M]: each measure, two bends in it, and whether it is blank."""
-    blank = measures.isnan()
-    known = torch.where(blank, 0, measures)
-    bends = known.abs() - 0.8, (known - known.clamp(-1, 1)) * 2
-    return torch.stack([known, *bends, blank.float()], 1)
-
-
-def tree_inputs(measures: Tensor, labels: Tensor, label_weights: Tensor) -> Tensor:
-    """Trees see a blank as very low, and a category as its rank by size and its linear weight."""
-    return torch.cat(
-        [torch.where(measures.isnan(), -9, measures), labels.float(), label_weights], 1
-    )
+from reviewer_app.model.style import WEIGHTINGS
 
 
 @dataclass(frozen=True)
 class Linear:
     intercept: float
-    terms: np.ndarray  # [terms]
+    terms: np.ndarray  # [terms, WEIGHTINGS]
     curves: np.ndarray  # [CURVES, measures]
     labels: np.ndarray  # [1 + labels]
-
-
-@dataclass(frozen=True)
-class Table:
-    """Every example as one row: a 1, then terms, curves and labels."""
-
-    inputs: sparse.csr_array
-    blocks: np.ndarray  # [columns]: columns of one block are regularised alike
-    ends: tuple[int, int, int]
-
-    def split(self, weights: np.ndarray) -> Linear:
-        intercept, terms, curves, labels = np.split(weights, self.ends)
-        return Linear(float(intercept[0]), terms, curves.reshape(CURVES, -1), labels)
 
 
 @dataclass(frozen=True)
@@ -62,56 +40,70 @@ class DirectPaths:
     unseen_log_odds: np.ndarray  # [examples]
 
 
-def tabulate(prepared: Prepared) -> Table:
-    layout, texts = prepared.layout, prepared.texts
-    count, slots = prepared.facts.labels.shape
-    terms, values = wording_of(texts, layout, prepared.vocabulary)
-    wording = sparse.csr_array(
-        (values, (terms.owners() // max(1, len(layout.text_fields)), terms.values)),
-        shape=(count, len(prepared.vocabulary.rarity)),
-    )
-    curves = curves_of(torch.from_numpy(prepared.measures)).flatten(1).numpy()
-    found = prepared.facts.labels.ravel()
-    labels = sparse.csr_array(
-        ((found > 0).astype(np.float32), (np.repeat(np.arange(count), slots), found)),
-        shape=(count, 1 + len(layout.labels)),
-    )
-
-    kinds = np.minimum(texts.fields, len(prepared.columns.entries))  # each list, then all essays
-    term_blocks = np.zeros(wording.shape[1], np.int64)
-    term_blocks[terms.values] = np.repeat(kinds, terms.lengths)
-    measure_kinds = [min(name.count("/"), 2) for name in layout.facts] + [3] * len(layout.shapes)
-    curve_blocks = np.add.outer([0, 4, 4, 8], np.array(measure_kinds, np.int64)).ravel()
-    label_blocks = np.zeros(labels.shape[1], np.int64)
-    label_blocks[found] = np.tile(np.arange(slots), count)
-    parts = [np.zeros(1, np.int64), term_blocks, curve_blocks, label_blocks]
-    keys = np.concatenate([part + 1000 * place for place, part in enumerate(parts)])
-
-    inputs = sparse.hstack([np.ones((count, 1)), wording, curves, labels], "csr", np.float32)
-    inputs.eliminate_zeros()
-    first, second, third = np.cumsum([len(part) for part in parts[:-1]]).tolist()
-    blocks = np.unique(keys, return_inverse=True)[1]
-    return Table(sparse.csr_array(inputs), blocks, (first, second, third))
+def tree_inputs(measures: Tensor, labels: Tensor, label_weights: Tensor) -> Tensor:
+    """Trees see a blank as very low, and a category as its rank by size and its linear weight."""
+    known = torch.where(measures.isnan(), -9, measures)
+    return torch.cat([known, labels.float(), label_weights], 1)
 
 
 def fit_direct(
     table: Table, prepared: Prepared, examples: Examples, member: int, rng: np.random.Generator
 ) -> DirectPaths:
     rows = examples.rows_for(member)
-    problem = Problem(table.inputs, examples.labels.astype(np.float32))
-    penalties = tune_penalties(problem.take(rows), table.blocks, rng)
-    unseen = {}
+    labels, folds = examples.labels[rows].astype(np.float32), examples.folds[rows]
+    parts = [
+        Part(part.inputs[rows], part.blocks)
+        for part in (table.lists, table.labels, table.facts, table.shapes)
+    ]
+    ridges = []
+    if table.essays:
+        problem, penalties = _pose(parts[:-1], labels, rng)
+        unexplained = labels - expit(problem.inputs @ fit_weights(problem, penalties))
+        ridges = [fit_ridge(wording[rows], unexplained, folds) for wording in table.essays]
+    scores = np.array([ridge.scores for ridge in ridges]).reshape(-1, len(rows)).T
+    parts.append(Part(sparse.csr_array(scores), np.zeros(len(ridges), np.int64)))
+    problem, penalties = _pose(parts, labels, rng)
+    ends = np.cumsum([1, *(len(part.blocks) for part in parts[:-1])])
+
+    linears = {}
     log_odds = np.zeros(len(examples.labels), np.float32)
     label_weights = np.zeros(prepared.facts.labels.shape, np.float32)
-    for fold in np.unique(examples.folds[rows]).tolist():
-        inside = examples.folds[rows] == fold
-        weights = fit_weights(problem.take(rows[~inside]), penalties)
-        unseen[fold] = table.split(weights)
-        log_odds[rows[inside]] = table.inputs[rows[inside]] @ weights
-        label_weights[rows[inside]] = unseen[fold].labels[prepared.facts.labels[rows[inside]]]
+    for fold in (*np.unique(folds).tolist(), WHOLE):
+        inside = rows[folds == fold]
+        weights = fit_weights(problem.take(np.flatnonzero(folds != fold)), penalties)
+        linears[fold] = _linear(np.split(weights, ends), ridges, fold, table, prepared)
+        log_odds[inside] = (problem.inputs @ weights)[folds == fold]
+        label_weights[inside] = linears[fold].labels[prepared.facts.labels[inside]]
     inputs = tree_inputs(
         *map(torch.from_numpy, (prepared.measures, prepared.facts.labels, label_weights))
     )
-    forest = fit_forest(inputs.numpy()[rows], examples.labels[rows], log_odds[rows], rng)
-    linear = table.split(fit_weights(problem.take(rows), penalties))
-    return DirectPaths(linear, forest, unseen, log_odds)
+    forest = fit_forest(inputs.numpy()[rows], labels, log_odds[rows], rng)
+    return DirectPaths(linears.pop(WHOLE), forest, linears, log_odds)
+
+
+def _pose(
+    parts: Sequence[Part], labels: np.ndarray, rng: np.random.Generator
+) -> tuple[Problem, np.ndarray]:
+    ones = sparse.csr_array(np.ones((len(labels), 1)))
+    inputs = sparse.hstack([ones, *(part.inputs for part in parts)], "csr", np.float32)
+    keys = np.concatenate([[0], *(part.blocks + 1000 * n for n, part in enumerate(parts, 1))])
+    problem = Problem(inputs, labels)
+    return problem, tune_penalties(problem, np.unique(keys, return_inverse=True)[1], rng)
+
+
+def _linear(
+    weights: Sequence[np.ndarray],
+    ridges: Sequence[Ridge],
+    fold: int,
+    table: Table,
+    prepared: Prepared,
+) -> Linear:
+    """Fold the two stages into one weight for each term, curve and label."""
+    (intercept,), lists, labels, facts, shapes, essays = weights
+    terms = np.zeros((len(prepared.vocabulary.rarity), WEIGHTINGS), np.float32)
+    for weighting, (ridge, weight) in enumerate(zip(ridges, essays, strict=True)):
+        terms[:, weighting] = weight * ridge.weights[fold]
+        intercept += weight * ridge.intercepts[fold]
+    terms[table.list_terms, 0] += lists
+    curves = np.hstack([facts.reshape(CURVES, -1), shapes.reshape(CURVES, -1) @ table.pooling.T])
+    return Linear(float(intercept), terms, curves, labels)

@@ -8,7 +8,7 @@ import torch
 from model_export import teaching
 from model_export.blending import fit_blend
 from model_export.card import HeldOut
-from model_export.direct import fit_direct, tabulate
+from model_export.direct import fit_direct
 from model_export.examples import FOLDS, Examples
 from model_export.graphs import (
     PATHS,
@@ -21,6 +21,7 @@ from model_export.graphs import (
 )
 from model_export.network import BgmHan, Design
 from model_export.preparation import Prepared, prepare
+from model_export.table import tabulate
 from model_export.workers import Tick, side_by_side
 from reviewer_app.model.member import Member
 from reviewer_app.model.scorer import probability
@@ -66,7 +67,7 @@ def train_ensemble(examples: Examples, seed: int, device: str, progress: Progres
         direct = fit_direct(table, prepared, examples, member, rng)
         for _ in range(_DIRECT_TICKS):
             tick()
-        evidence = direct.linear.terms
+        evidence = np.zeros(1)
         if has_text:
             lesson = teaching.plan_lesson(prepared, examples, direct, values)
             rows = examples.rows_for(member)

@@ -5,17 +5,22 @@ import warnings
 from collections.abc import Sequence
 
 import numpy as np
+import onnx
 import torch
+from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from model_export.direct import DirectPaths, curves_of, tree_inputs
+from model_export.direct import DirectPaths, tree_inputs
 from model_export.network import BgmHan
+from model_export.table import curves_of
 from reviewer_app.model.bundle import Layout
 from reviewer_app.model.member import Graphs
+from reviewer_app.model.style import WEIGHTINGS
 from reviewer_app.model.texts import TERMS_A_TOKEN
 
 PATHS = ("network", "wording", "shape", "facts", "trees")
 _OPSET = 20
+_LARGE = 4096
 
 
 class TokensGraph(nn.Module):
@@ -23,6 +28,7 @@ class TokensGraph(nn.Module):
         super().__init__()
         self.network = network
         self.evidence = _fixed(evidence)
+        shorten(self)
 
     def forward(self, tokens: Tensor, terms: Tensor) -> tuple[Tensor]:
         return (self.network.read_tokens(tokens, self.evidence[terms]),)
@@ -52,17 +58,18 @@ class WordingGraph(nn.Module):
     def __init__(self, weights: np.ndarray) -> None:
         super().__init__()
         self.weights = _fixed(weights)
+        shorten(self)
 
     def forward(self, terms: Tensor, values: Tensor, ends: Tensor) -> tuple[Tensor]:
         """Score texts whose terms lie end to end. Doubles keep one text from blurring the next."""
         zero = torch.zeros(1, dtype=torch.float64)
-        running = torch.cat([zero, (self.weights[terms] * values).double()]).cumsum(0)
+        running = torch.cat([zero, (self.weights[terms] * values).sum(1).double()]).cumsum(0)
         at_ends = torch.cat([zero, running[ends]])
         return ((at_ends[1:] - at_ends[:-1]).float(),)
 
     def example(self) -> dict[str, Tensor]:
         terms = torch.zeros(3, dtype=torch.int32)
-        return {"terms": terms, "values": torch.ones(3), "ends": torch.tensor([1, 3])}
+        return {"terms": terms, "values": torch.ones(3, WEIGHTINGS), "ends": torch.tensor([1, 3])}
 
 
 class FieldsGraph(nn.Module):
@@ -121,7 +128,9 @@ def run_in_torch(modules: dict[str, Graph]) -> Graphs:
 
 def to_onnx(module: Graph) -> bytes:
     example = module.example()
-    free = 1 if isinstance(module, FieldsGraph) else 2  # leading axes that vary from call to call
+    free = (
+        1 if isinstance(module, FieldsGraph | WordingGraph) else 2
+    )  # leading axes that vary from call to call
     axes = {
         name: {axis: f"{name}_{axis}" for axis in range(min(free, tensor.dim()))}
         for name, tensor in example.items()
@@ -138,7 +147,27 @@ def to_onnx(module: Graph) -> bytes:
             opset_version=_OPSET,
             dynamo=False,
         )
-    return graph.getvalue()
+    return _store_short(onnx.load_from_string(graph.getvalue())).SerializeToString()
+
+
+def shorten(module: nn.Module) -> None:
+    """Round large tables to half precision, which halves their size in the bundle."""
+    for table in module.parameters():
+        if table.numel() >= _LARGE:
+            table.data = table.data.half().float()
+
+
+def _store_short(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Store what `shorten` rounded in 16 bits. onnxruntime widens it again on loading."""
+    for stored in model.graph.initializer:
+        table, name = numpy_helper.to_array(stored), stored.name
+        if table.dtype == np.float32 and table.size >= _LARGE:
+            short = table.astype(np.float16)
+            if np.array_equal(short, table):
+                stored.CopyFrom(numpy_helper.from_array(short, f"{name}.short"))
+                widen = helper.make_node("Cast", [stored.name], [name], to=onnx.TensorProto.FLOAT)
+                model.graph.node.insert(0, widen)
+    return model
 
 
 def _fixed(array: np.ndarray) -> nn.Parameter:

@@ -10,6 +10,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from model_export.solving import solve
+
 _TUNING_ROUNDS = 12
 _NEWTON_STEPS = 5
 _SOLVER_STEPS = 15
@@ -34,7 +36,7 @@ def tune_penalties(problem: Problem, blocks: np.ndarray, rng: np.random.Generato
     first = np.maximum(np.bincount(blocks, squares.mean(0)), 1e-6)
     first[0] = _INTERCEPT_PENALTY
     penalties = first
-    weights = np.zeros(inputs.shape[1], np.float32)
+    weights: np.ndarray = np.zeros(inputs.shape[1], np.float32)
     signs = rng.choice(np.float32([-1, 1]), (inputs.shape[0], _PROBES))
     solved = np.zeros((inputs.shape[1], 1 + _PROBES), np.float32)
     for _ in range(_TUNING_ROUNDS):
@@ -96,24 +98,10 @@ def _solve(
     targets: np.ndarray,
     guess: np.ndarray,
 ) -> np.ndarray:
-    """Divide each column of `targets` by the Hessian, by preconditioned conjugate gradients."""
+    """Divide each column of `targets` by the Hessian."""
 
     def times_hessian(vectors: np.ndarray) -> np.ndarray:
         return inputs.T @ (curvature[:, None] * (inputs @ vectors)) + penalties[:, None] * vectors
 
-    def dot(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return np.einsum("ij,ij->j", left, right) + np.float32(1e-20)
-
     diagonal = (squares.T @ curvature + penalties)[:, None]
-    residual = targets - times_hessian(guess)
-    direction = residual / diagonal
-    size = dot(residual, direction)
-    for _ in range(_SOLVER_STEPS):
-        moved = times_hessian(direction)
-        step = size / dot(direction, moved)
-        guess = guess + step * direction
-        residual -= step * moved
-        scaled = residual / diagonal
-        previous, size = size, dot(residual, scaled)
-        direction = scaled + size / previous * direction
-    return guess
+    return solve(times_hessian, diagonal, targets, guess, _SOLVER_STEPS)

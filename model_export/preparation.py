@@ -56,7 +56,7 @@ def prepare(applicants: Sequence[Applicant], columns: ColumnMap) -> Prepared:
     measures = [measures_of(row, columns) for row in rows]
     users = Counter(name for row in measures for name in row)
     names = sorted(name for name, count in users.items() if count >= FEWEST_USERS)
-    shapes = shape_of(texts).reshape(len(applicants), -1)
+    shapes = shape_of(texts, vocabulary).reshape(len(applicants), -1)
     slots = _slots(columns)
     labels = Counter(label_of(row, slot) for row in rows for slot in slots)
     layout = msgspec.structs.replace(

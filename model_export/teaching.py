@@ -8,12 +8,13 @@ import torch
 from torch.nn import functional
 
 from model_export.batches import run_batch
-from model_export.direct import DirectPaths, Linear, curves_of
+from model_export.direct import DirectPaths, Linear
 from model_export.examples import Examples
 from model_export.network import BgmHan
 from model_export.preparation import Prepared
+from model_export.table import curves_of
 from reviewer_app.model.member import PASSAGE_WINDOW, TOKEN_WINDOW
-from reviewer_app.model.style import wording_of
+from reviewer_app.model.style import WEIGHTINGS, wording_of
 from reviewer_app.text.ragged import Ragged
 
 _BATCH = 32
@@ -41,21 +42,22 @@ def steps_for(examples: int) -> int:
 
 def term_evidence(linear: Linear, prepared: Prepared, like: Linear) -> np.ndarray:
     """Return each term's weight, scaled so that those of `like` are about 1 in running text."""
-    rarity = prepared.vocabulary.rarity
-    typical = (like.terms * rarity)[prepared.texts.terms.values[::17]]
-    return linear.terms * rarity / np.float32(np.sqrt(np.square(typical).mean()) + 1e-9)
+    rarity, sample = prepared.vocabulary.rarity, prepared.texts.terms.values[::17]
+    weightings = np.column_stack([rarity / (rarity[sample].mean() + 1e-6), np.ones_like(rarity)])
+    typical = (like.terms * weightings).sum(1)[sample]
+    return (linear.terms * weightings).sum(1) / np.float32(np.sqrt(np.mean(typical**2)) + 1e-9)
 
 
 def term_values(prepared: Prepared) -> np.ndarray:
-    """Return [tokens, terms a token]: a term's TF-IDF value, shared out among its occurrences."""
+    """Return [tokens, terms a token, weightings]: a term's values, shared among its occurrences."""
     texts = prepared.texts
     terms, values = wording_of(texts, prepared.layout, prepared.vocabulary)
     used = texts.terms.join(texts.passages)
-    shares = np.zeros(used.values.shape, np.float32)
+    shares = np.zeros((*used.values.shape, WEIGHTINGS), np.float32)
     for text, start in enumerate(used.starts):
         places = np.searchsorted(terms[text], used[text])
-        own = values[terms.starts[text] :][: terms.lengths[text]] / np.bincount(places.ravel())
-        shares[start : start + len(places)] = own[places]
+        own = values[terms.starts[text] :][: terms.lengths[text]]
+        shares[start : start + len(places)] = (own / np.bincount(places.ravel())[:, None])[places]
     return shares
 
 
@@ -122,16 +124,23 @@ def plan_lesson(
     token_folds = np.repeat(examples.folds[passages.owners()].astype(np.int8), texts.tokens.lengths)
     first_shape = len(prepared.layout.facts)
     curves = curves_of(torch.from_numpy(prepared.measures[:, first_shape:])).numpy()
-    evidence, token_scores = np.zeros_like(values), np.zeros(len(values), np.float32)
+    evidence, token_scores = (
+        np.zeros(values.shape[:2], np.float32),
+        np.zeros(len(values), np.float32),
+    )
     shape_scores = np.zeros(count, np.float32)
     for fold, linear in direct.unseen.items():
         at, rows = np.flatnonzero(token_folds == fold), examples.folds == fold
         terms = texts.terms.values[at]
         evidence[at] = term_evidence(linear, prepared, direct.linear)[terms]
-        token_scores[at] = np.einsum("ij,ij->i", linear.terms[terms], values[at])
+        token_scores[at] = np.einsum("ijk,ijk->i", linear.terms[terms], values[at])
         shape_scores[rows] = (curves[rows] * linear.curves[:, first_shape:]).sum((1, 2))
     passage_scores = texts.tokens.holding(token_scores).sums()
-    other = direct.unseen_log_odds - passages.holding(passage_scores).sums() - shape_scores
+    wording_scores = passages.holding(passage_scores).sums()
+    for fold in direct.unseen:  # a network learns sooner what has a mean of 0
+        rows = examples.folds == fold
+        shape_scores[rows] -= (shape_scores + wording_scores)[rows].mean()
+    other = direct.unseen_log_odds - wording_scores - shape_scores
     return Lesson(evidence, passage_scores, shape_scores, other)
 
 

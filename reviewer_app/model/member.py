@@ -98,7 +98,7 @@ class Member:
             _means(vectors, parts),
             sizes,
             self._wording(texts),
-            shape_of(texts),
+            shape_of(texts, self.vocabulary),
             passages.holding(attention),
         )
 

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from reviewer_app.text.tokens import load_tokenizer
 
 HASH_BITS = 22
+_AS_GOOD_AS_UNKNOWN = 0.5  # so near the rarest that one applicant’s own use would show
 _ARRAYS = ("term_hashes", "rarity", "english_hashes", "english_bands")
 
 
@@ -29,6 +30,13 @@ class Vocabulary:
         table = np.zeros(2**HASH_BITS, np.int32)
         table[self.term_hashes] = np.arange(1, len(self.term_hashes) + 1)
         return table
+
+    @cached_property
+    def familiarity(self) -> np.ndarray:
+        """[terms]: grows with a term's users, from 0 for the rarest and the unknown."""
+        above_rarest = (self.rarity.max() - _AS_GOOD_AS_UNKNOWN - self.rarity).clip(0)
+        # In sixty-fourths, so that sums are exact in any order.
+        return (above_rarest * 64).round() / 64 * (self.rarity > 0)
 
     def bands_of(self, word_hashes: np.ndarray) -> np.ndarray:
         places = np.searchsorted(self.english_hashes[:-1], word_hashes)

@@ -1,0 +1,95 @@
+"""The direct paths' inputs as matrices, with one row for each example."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from model_export.preparation import Prepared
+from reviewer_app.model.style import wording_of
+
+CURVES = 4
+_KINDS_OF_CURVE = np.array([0, 1, 1, 2])  # straight, bent, blank
+
+
+def curves_of(measures: Tensor) -> Tensor:
+    """From [B, M] to [B, CURVES, M]: each measure, two bends in it, and whether it is blank."""
+    blank = measures.isnan()
+    known = torch.where(blank, 0, measures)
+    bends = known.abs() - 0.8, (known - known.clamp(-1, 1)) * 2
+    return torch.stack([known, *bends, blank.float()], 1)
+
+
+@dataclass(frozen=True)
+class Part:
+    inputs: sparse.csr_array
+    blocks: np.ndarray  # [columns]: columns of one block are regularised alike
+
+
+@dataclass(frozen=True)
+class Table:
+    essays: list[sparse.csr_array]  # [examples, terms] for each weighting; none without essays
+    lists: Part
+    list_terms: np.ndarray  # the term of each column of `lists`
+    labels: Part
+    facts: Part
+    shapes: Part
+    pooling: np.ndarray  # [shape measures, pooled measures]
+
+
+def tabulate(prepared: Prepared) -> Table:
+    layout, texts = prepared.layout, prepared.texts
+    count, lists = len(prepared.measures), len(prepared.columns.entries)
+    terms, values = wording_of(texts, layout, prepared.vocabulary)
+    rows = terms.owners() // max(1, len(layout.text_fields))
+    fields = np.repeat(texts.fields, terms.lengths)
+
+    def matrix(kept: np.ndarray, weighting: int) -> sparse.csr_array:
+        cells = values[kept, weighting], (rows[kept], terms.values[kept].astype(np.int32))
+        return sparse.csr_array(cells, shape=(count, len(prepared.vocabulary.rarity)))
+
+    in_essay, in_list = (
+        (terms.values > 0) & (fields >= lists),
+        (terms.values > 0) & (fields < lists),
+    )
+    list_terms, first = np.unique(terms.values[in_list], return_index=True)
+    curves = curves_of(torch.from_numpy(prepared.measures)).numpy()
+    fact_kinds = np.array([min(name.count("/"), 2) for name in layout.facts], np.int64)
+    pooling, shape_kinds = _pooling(prepared)
+    return Table(
+        essays=[matrix(in_essay, each) for each in range(values.shape[1]) if in_essay.any()],
+        lists=Part(matrix(in_list, 0)[:, list_terms], fields[in_list][first]),
+        list_terms=list_terms,
+        labels=_labels(prepared),
+        facts=_curved(curves[:, :, : len(fact_kinds)], fact_kinds),
+        shapes=_curved(curves[:, :, len(fact_kinds) :] @ pooling, shape_kinds),
+        pooling=pooling,
+    )
+
+
+def _curved(curves: np.ndarray, kinds: np.ndarray) -> Part:
+    blocks = np.add.outer(_KINDS_OF_CURVE, kinds * CURVES).ravel()
+    return Part(sparse.csr_array(curves.reshape(len(curves), -1)), blocks)
+
+
+def _labels(prepared: Prepared) -> Part:
+    found = prepared.facts.labels
+    rows, slots = np.nonzero(found)
+    shape = len(found), 1 + len(prepared.layout.labels)
+    blocks = np.zeros(shape[1], np.int64)
+    blocks[found[rows, slots]] = slots
+    cells = np.ones(len(rows), np.float32), (rows, found[rows, slots])
+    return Part(sparse.csr_array(cells, shape=shape), blocks)
+
+
+def _pooling(prepared: Prepared) -> tuple[np.ndarray, np.ndarray]:
+    """Each field's shape counts by itself. Several essays also share what they have in common."""
+    layout, lists = prepared.layout, len(prepared.columns.entries)
+    is_essay = np.arange(len(layout.text_fields)) >= lists
+    mixes, kinds = np.eye(len(is_essay)), is_essay.astype(np.int64)
+    if is_essay.sum() > 1:
+        mixes, kinds = np.column_stack([mixes, is_essay * layout.field_weights]), np.r_[kinds, 2]
+    each = len(layout.shapes) // max(1, len(is_essay))
+    return np.kron(mixes, np.eye(each)).astype(np.float32), np.repeat(kinds, each)
