@@ -37,7 +37,7 @@ def tune_penalties(problem: Problem, blocks: np.ndarray, rng: np.random.Generato
     first[0] = _INTERCEPT_PENALTY
     penalties = first
     weights: np.ndarray = np.zeros(inputs.shape[1], np.float32)
-    signs = rng.choice(np.float32([-1, 1]), (inputs.shape[0], _PROBES))
+    signs = rng.choice(np.array([-1, 1], np.float32), (inputs.shape[0], _PROBES))
     solved = np.zeros((inputs.shape[1], 1 + _PROBES), np.float32)
     for _ in range(_TUNING_ROUNDS):
         by_column = penalties[blocks].astype(np.float32)

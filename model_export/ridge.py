@@ -7,7 +7,7 @@ from scipy import sparse
 
 from model_export.solving import solve
 
-_STRENGTHS = np.float32([0.3, 1.2, 5.0])  # relative to the variance of a row
+_STRENGTHS = np.array([0.3, 1.2, 5.0, 20.0], np.float32)  # relative to the variance of a row
 _SOLVER_STEPS = 14
 WHOLE = -1  # in place of a fold: fitted on every row
 
