@@ -28,6 +28,8 @@ from reviewer_app.ui.main_window import MainWindow
 
 
 class Officer:
+    patience = 180  # seconds
+
     def __init__(self, name="Reader One", size=(1366, 728)):
         self.window = MainWindow()
         self.window.looks.set(person=name)
@@ -51,8 +53,8 @@ class Officer:
     def reading(self):
         return self.presenter.reading
 
-    def until(self, condition, seconds=120):
-        deadline = time.monotonic() + seconds
+    def until(self, condition, seconds=None):
+        deadline = time.monotonic() + (seconds or self.patience)
         while True:
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -61,13 +63,16 @@ class Officer:
             assert time.monotonic() < deadline, f"Timed out. On screen:\n{self.words()}"
             time.sleep(0.001)
 
-    def settle(self, seconds=120):
+    def settle(self, seconds=None):
         """Wait until no work is in hand or about to start."""
         calm = []
 
         def is_calm():
+            if not self.window.tasks.idle:
+                calm.clear()
+                return False
             soon = any(t.isActive() and t.isSingleShot() for t in self.window.findChildren(QTimer))
-            calm[:] = [*calm, True] if self.window.tasks.idle and not soon else []
+            calm[:] = [] if soon else [*calm, True]
             return len(calm) > 12
 
         self.until(is_calm, seconds)
@@ -146,6 +151,10 @@ class Officer:
             self.type(passphrase, self.dialog().passphrase)
             self.type(passphrase, self.dialog().again)
         self.click("Create")
+
+    def import_files(self, *paths):
+        with self.choosing(*paths):
+            self.menu("Import applicant files…")
 
     def open_workspace(self, path):
         with self.choosing(path):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from reviewer_app import paths
 from reviewer_app.review.faults import message_for
@@ -13,6 +13,7 @@ from reviewer_app.review.originals import take_back_originals
 from reviewer_app.review.review import Review
 from reviewer_app.review.sources import current_person
 from reviewer_app.ui import widgets
+from reviewer_app.ui.committee_view import CommitteeView
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.menus import Menus
 from reviewer_app.ui.new_workspace import WORKSPACE_FILES
@@ -173,5 +174,5 @@ class MainWindow(QMainWindow):
 
     def _frontmost(self) -> QWidget:
         """A full-screen committee view would hide a dialog that belonged to this window."""
-        active = QApplication.activeWindow()
-        return active if active and active.isFullScreen() else self
+        shown = (each for each in self.findChildren(CommitteeView) if each.isVisible())
+        return next(shown, self)

@@ -100,6 +100,12 @@ class Presenter(QObject):
         self.tasks.run(lambda: None, lambda _: then(), owner=self)
 
     @property
+    def settled(self) -> Reading | None:
+        """The reading on screen, unless another applicant is about to take its place."""
+        shown = self.reading and self.reading.case.applicant.id
+        return self.reading if shown == self.current else None
+
+    @property
     def position(self) -> int | None:
         return self.queue.position_of(self.current) if self.queue is not None else None
 

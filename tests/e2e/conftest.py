@@ -11,7 +11,7 @@ UNDECIDED = 10  # the first few applicants have no decision yet
 
 @pytest.fixture
 def officers(qapp):
-    """Makes officers, each with a window, and checks that they leave nothing running."""
+    """Makes officers, each with a window that must close cleanly afterwards."""
     made = []
 
     def make(name="Reader One", **options):

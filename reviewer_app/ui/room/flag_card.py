@@ -40,7 +40,7 @@ class FlagCard(QFrame):
         )
 
     def resolve(self, answer: Answer) -> None:
-        if self.isHidden() or self._form.isHidden():
+        if not (self._presenter.settled and self._presenter.settled.can_resolve):
             return
         applicant_id = self._applicant_id
         note = self.note.text().strip()

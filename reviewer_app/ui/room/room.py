@@ -87,7 +87,7 @@ class Room(QSplitter):
         self.side.note.moveCursor(QTextCursor.MoveOperation.End)
 
     def offer_reveal(self) -> None:
-        if (reading := self._presenter.reading) and reading.blind:
+        if (reading := self._presenter.settled) and reading.blind:
             reveal = partial(self._presenter.reveal, reading.case.applicant.id)
             question = (
                 "See the model's assessment and other people's decisions before making your "
@@ -96,7 +96,7 @@ class Room(QSplitter):
             ask(self, question, {"Reveal": reveal})
 
     def what_if(self) -> None:
-        if (reading := self._presenter.reading) and reading.can_try:
+        if (reading := self._presenter.settled) and reading.can_try:
             present(WhatIfDialog(self, self._presenter, reading))
         else:
             self._presenter.said.emit("What-if needs the model's assessment to be on screen.")
