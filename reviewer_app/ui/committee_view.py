@@ -107,7 +107,7 @@ class CommitteeView(QWidget):
         present(ExportDialog(self, self._presenter, self._chosen()))
 
     def _show(self) -> None:
-        presenter, reading = self._presenter, self._presenter.reading
+        presenter, reading = self._presenter, self._presenter.settled
         if reading is None or presenter.queue is None:
             return
         case = reading.case
