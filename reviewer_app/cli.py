@@ -66,7 +66,7 @@ def _demo(arguments: Arguments) -> None:
     from reviewer_app.review.sample import read_sample
 
     if arguments.out is None:
-        arguments.out = Path("second-reader-demo.xlsx")
+        arguments.out = Path("second-reader-demo.html")
         say("There is no display, so the demo is written as a report.")
     request, progress = _request(arguments), ConsoleProgress()
     cohort, bundle = read_sample(progress)

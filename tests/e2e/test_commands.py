@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
@@ -101,7 +100,7 @@ def test_demo_writes_a_report_marked_fictional_where_there_is_no_display(
     monkeypatch.chdir(tmp_path)
     assert run("demo") == 0
     (written,) = tmp_path.iterdir()
-    assert "Fictional sample" in zipfile.ZipFile(written).read("xl/worksheets/sheet1.xml").decode()
+    assert "Fictional sample" in written.read_text("utf-8")
 
 
 BAD_FILES = {
