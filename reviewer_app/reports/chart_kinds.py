@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ class Selection(NamedTuple):
 
 class Bar(NamedTuple):
     label: str
-    value: float | None  # None where there are too few cases to give one
+    value: float
     interval: Interval | None
     text: str  # beside the bar
     selection: Selection
@@ -29,12 +29,12 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True)
 class Bars:
-    """Shares from 0 to 1 or, if `signed`, differences either side of 0."""
+    """Shares from 0 to 1 or, with a `reach`, differences that far either side of 0."""
 
     bars: Sequence[Bar]
     axis: str
     reference_name: str = ""
-    signed: bool = False
+    reach: float | None = None
 
     @property
     def height(self) -> int:
@@ -61,7 +61,15 @@ class Grid:
         return 52 + 56 * len(self.squares)
 
 
-Chart = Bars | Grid
+@dataclass(frozen=True)
+class Curve:
+    """Calibration: each bar is a point, its share of yes against the model's `reference`."""
+
+    points: Sequence[Bar]
+    height: ClassVar[int] = 290
+
+
+Chart = Bars | Grid | Curve
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from reviewer_app.reports.chart_kinds import Bars, Chart, Grid, Palette, Selection
+from reviewer_app.reports.chart_kinds import Bars, Chart, Curve, Grid, Palette, Selection
 
 PIXELS_AN_INCH = 96
 FONT_SIZE = 9
@@ -61,7 +61,9 @@ def draw(figure: Figure, chart: Chart, palette: Palette) -> list[Target]:
     figure.set_facecolor(palette.paper)
     if isinstance(chart, Bars):
         return _bars(figure, chart, palette)
-    return _grid(figure, chart, palette)
+    if isinstance(chart, Grid):
+        return _grid(figure, chart, palette)
+    return _curve(figure, chart, palette)
 
 
 def _bars(figure: Figure, chart: Bars, palette: Palette) -> list[Target]:
@@ -75,9 +77,8 @@ def _bars(figure: Figure, chart: Bars, palette: Palette) -> list[Target]:
     for place, (bar, label) in enumerate(zip(chart.bars, labels, strict=True)):
         _words(axes, (0, place), label, palette.text, (-8, 0), beside, ha="right")
         _words(axes, (1, place), bar.text, palette.text, (10, 0), beside, ha="left")
-        if bar.value is not None:
-            colour = palette.model if bar.of_model else palette.people
-            axes.add_patch(Rectangle((0, place - 0.31), bar.value, 0.62, color=colour, lw=0))
+        colour = palette.model if bar.of_model else palette.people
+        axes.add_patch(Rectangle((0, place - 0.31), bar.value, 0.62, color=colour, lw=0))
         if bar.interval:
             axes.plot(bar.interval, (place, place), clip_on=False, **_whisker(palette))
         if bar.reference is not None:
@@ -94,12 +95,11 @@ def _bars(figure: Figure, chart: Bars, palette: Palette) -> list[Target]:
 
 
 def _bar_scale(axes: Axes, chart: Bars, palette: Palette) -> None:
-    reach = max(abs(end) for bar in chart.bars for end in (bar.value or 0, *(bar.interval or ())))
-    if chart.signed:
-        reach = max(reach, 0.1) * 1.05
-        axes.set_xlim(-reach, reach)
+    if chart.reach:
+        axes.set_xlim(-chart.reach, chart.reach)
         axes.xaxis.set_major_formatter(lambda x, _: f"{100 * x:+.0f}" if round(x, 6) else "0")
     else:
+        reach = max(max(bar.value, bar.reference or 0, *(bar.interval or ())) for bar in chart.bars)
         axes.set_xlim(0, 1 if reach > 0.4 else 0.5 if reach > 0.2 else 0.25)
         axes.xaxis.set_major_formatter("{x:.0%}")
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
@@ -138,6 +138,28 @@ def _grid(figure: Figure, chart: Grid, palette: Palette) -> list[Target]:
     return targets
 
 
+def _curve(figure: Figure, chart: Curve, palette: Palette) -> list[Target]:
+    axes = _axes(figure, palette, 68, 34, 24, 48)
+    axes.set(xlim=(0, 1), ylim=(0, 1))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:.0%}")
+    axes.grid(color=palette.line, lw=0.6, clip_on=False)
+    diagonal: dict[str, Any] = {"color": palette.muted, "lw": 1, "ls": "--"}
+    axes.plot((0, 1), (0, 1), **diagonal)
+    places = [(point.reference or 0.0, point.value) for point in chart.points]
+    axes.plot(*zip(*places, strict=True), color=palette.model, lw=2)
+    targets = []
+    for point, (x, y) in zip(chart.points, places, strict=True):
+        axes.plot((x, x), point.interval or (y, y), clip_on=False, **_whisker(palette))
+        axes.plot(x, y, "o", ms=8, mfc=palette.model, mec=palette.text, clip_on=False)
+        left, top, _, _ = _box(axes, (x, y), (x, y))
+        targets.append(Target(point.selection, (left - 16, top - 16, 32, 32)))
+    _caption(axes, "The model's chance of a yes", palette)
+    _words(axes, (0, 0.5), "Share who got a yes", palette.muted, (-42, 0), rotation=90)
+    _legend(figure, {"95% interval": _whisker(palette), "A perfect match": diagonal}, palette)
+    return targets
+
+
 def _axes(
     figure: Figure, palette: Palette, left: float, top: float, right: float, bottom: float
 ) -> Axes:
@@ -170,6 +192,7 @@ def _words(
         parse_math=False,
         color=colour,
         family=_fonts(),
+        rotation_mode="anchor",
         **{"ha": "center", "va": "center_baseline", "size": FONT_SIZE, **look},
     )
 

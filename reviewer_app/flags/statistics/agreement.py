@@ -1,6 +1,7 @@
 """How far two sets of opinions on the same applicants agree."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,3 +33,25 @@ def office_labels(pool: Pool, stage: str) -> np.ndarray:
 def model_labels(pool: Pool, stage: str) -> np.ndarray:
     probability = pool.probability_at(stage)
     return np.where(np.isnan(probability), UNDECIDED, probability >= 0.5)
+
+
+class Band(NamedTuple):
+    """Applicants to whom the model gave about the same chance."""
+
+    low: float
+    high: float
+    expected: float  # the model's mean chance of a yes
+    rate: Rate  # how many got one
+
+
+def calibration(probability: np.ndarray, labels: np.ndarray, bands: int = 5) -> list[Band]:
+    """Return the bands of equal width that hold any decided, assessed applicant."""
+    rows = np.flatnonzero((labels != UNDECIDED) & ~np.isnan(probability))
+    band = np.minimum(probability[rows] * bands, bands - 1).astype(int)
+    found = []
+    for place in np.unique(band).tolist():
+        members = rows[band == place]
+        rate = Rate(members, labels[members] == 1)
+        expected = float(probability[members].mean())
+        found.append(Band(place / bands, (place + 1) / bands, expected, rate))
+    return found

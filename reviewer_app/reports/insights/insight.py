@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reviewer_app.flags.statistics.rates import Interval
-from reviewer_app.reports.chart_kinds import Chart
+from reviewer_app.flags.statistics.rates import Interval, Rate
+from reviewer_app.reports.chart_kinds import Bar, Chart, Selection
 
 
 class Insight(NamedTuple):
@@ -19,10 +19,20 @@ class Section(NamedTuple):
     insights: Sequence[Insight]
 
 
+def percent(share: float) -> str:
+    """Give a decimal only where a rare thing would otherwise round to nothing."""
+    return f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}"
+
+
 def share_words(value: float, interval: Interval | None) -> str:
     if interval is None:
-        return f"{value:.0%}"
-    return f"{value:.0%} (likely between {interval[0]:.0%} and {interval[1]:.0%})"
+        return f"{percent(value)}"
+    return f"{percent(value)} (likely between {percent(interval[0])} and {percent(interval[1])})"
+
+
+def rate_bar(label: str, rate: Rate, reference: float, selection: Selection) -> Bar:
+    text = f"{percent(rate.value)} of {rate.total:,}"
+    return Bar(label, rate.value, rate.interval, text, selection, reference)
 
 
 def against_chance(interval: Interval | None, chance: float) -> str:

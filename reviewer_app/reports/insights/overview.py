@@ -1,14 +1,22 @@
-"""Consistency beside chance, and agreement between people and the model."""
+"""Consistency beside chance, agreement with the model, calibration, and movement by stage."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from reviewer_app.flags.consistency import consistency
 from reviewer_app.flags.pool import UNDECIDED, Pool
-from reviewer_app.flags.statistics.agreement import agreement, model_labels, office_labels
-from reviewer_app.reports.chart_kinds import Bar, Bars, Grid, Selection, Square
-from reviewer_app.reports.insights.insight import Insight, against_chance, share_words
+from reviewer_app.flags.statistics.agreement import (
+    Band,
+    agreement,
+    calibration,
+    model_labels,
+    office_labels,
+)
+from reviewer_app.flags.statistics.rates import wilson
+from reviewer_app.reports.chart_kinds import Bar, Bars, Curve, Grid, Selection, Square
+from reviewer_app.reports.insights.insight import Insight, against_chance, rate_bar, share_words
 from reviewer_app.reports.wording import CONSISTENCY_MEANING, counted, label_words, stage_words
 
 
@@ -39,7 +47,8 @@ def consistency_insight(pool: Pool) -> Insight:
     if not bars:
         return Insight(title, "Too few applicants are decided yet to compare them.")
     finding = "\n".join(
-        f"{bar.label} {bar.value:.0%}, {against_chance(bar.interval, bar.reference or 0)}."
+        f"{bar.label.rpartition(':')[0]}: {'the model scores' if bar.of_model else 'people score'} "
+        f"{bar.value:.0%}, {against_chance(bar.interval, bar.reference or 0)}."
         for bar in bars
     )
     chart = Bars(bars, "Consistency", "Chance at the same rate of yes")
@@ -51,9 +60,9 @@ def agreement_insight(pool: Pool, stage: str) -> Insight:
     people, model = office_labels(pool, stage), model_labels(pool, stage)
     rows = np.flatnonzero((people != UNDECIDED) & (model != UNDECIDED))
     if not len(rows):
-        return Insight(title, nothing_to_compare(pool, stage))
+        return Insight(title, _nothing_to_compare(pool, stage))
     found = agreement(rows, people[rows], model[rows])
-    squares = cross(people, model, (1, 0), lambda a, b: f"Decided {a}, model leans {b}")
+    squares = _cross(people, model, (1, 0), lambda a, b: f"Decided {a}, model leans {b}")
     refused, passed = len(squares[1][0].selection.rows), len(squares[0][1].selection.rows)
     finding = (
         f"They agree on {found.rate.value:.0%} of {counted(len(rows), f'{stage} decision')}, "
@@ -66,7 +75,63 @@ def agreement_insight(pool: Pool, stage: str) -> Insight:
     return Insight(title, finding, chart, method)
 
 
-def nothing_to_compare(pool: Pool, stage: str) -> str:
+def calibration_insight(pool: Pool, stage: str) -> Insight:
+    title = "Can the model's percentages be taken as they stand?"
+    bands = calibration(pool.probability_at(stage), office_labels(pool, stage))
+    if not bands:
+        return Insight(title, _nothing_to_compare(pool, stage))
+    points = []
+    for band in bands:
+        label = f"Given a chance of {band.low:.0%} to {band.high:.0%}"
+        figures = f"{share_words(band.rate.value, band.rate.interval)} got a yes"
+        selection = Selection(label, figures, band.rate.rows)
+        points.append(rate_bar(label, band.rate, band.expected, selection))
+    total = sum(band.rate.total for band in bands)
+    gap = sum(abs(band.rate.value - band.expected) * band.rate.total for band in bands) / total
+    finding = f"The percentages are {counted(round(100 * gap), 'point')} off on average. "
+    if missed := [band for band in bands if _misses(band, len(bands))]:
+        worst = max(missed, key=lambda band: abs(band.rate.value - band.expected))
+        finding += (
+            f"Where the model said about {worst.expected:.0%}, {worst.rate.value:.0%} of "
+            f"{worst.rate.total:,} got a yes, which is further off than chance explains."
+        )
+    else:
+        finding += f"Chance alone explains that, on {counted(total, 'decision')}."
+    chart = Curve(points)
+    method = "Of the applicants to whom the model gives 70%, about 70% should get a yes."
+    return Insight(title, finding, chart, method)
+
+
+def _misses(band: Band, bands: int) -> bool:
+    low, high = wilson(band.rate.value, band.rate.total, bands)
+    return not low <= band.expected <= high
+
+
+def movement_insights(pool: Pool) -> list[Insight]:
+    """Return a chart for each step from one stage to the next."""
+    return [_movement(pool, *step) for step in pairwise(pool.decisions)]
+
+
+def _movement(pool: Pool, earlier: str, later: str) -> Insight:
+    title = f"Who moved between {earlier} and {later}?"
+    first, second = pool.decisions[earlier], pool.decisions[later]
+    both = int(((first != UNDECIDED) & (second != UNDECIDED)).sum())
+    if not both:
+        return Insight(title, "Nobody is decided at both stages yet.")
+    labels = (1, 0, UNDECIDED) if both < len(first) else (1, 0)
+    squares = _cross(first, second, labels, lambda a, b: f"{stage_words(earlier)} {a}, {later} {b}")
+    dropped, lifted = len(squares[0][1].selection.rows), len(squares[1][0].selection.rows)
+    finding = (
+        f"Of {both:,} decided at both stages, {dropped:,} went from yes to no and {lifted:,} "
+        f"from no to yes; {1 - (dropped + lifted) / both:.0%} kept their answer."
+    )
+    words = [label_words(label) for label in labels]
+    return Insight(
+        title, finding, Grid(squares, stage_words(earlier), words, stage_words(later), words)
+    )
+
+
+def _nothing_to_compare(pool: Pool, stage: str) -> str:
     """Say why no applicant has both a decision and an assessment."""
     if pool.model_stage is None:
         return "There is no model to compare with. Train or load one to see this."
@@ -75,7 +140,7 @@ def nothing_to_compare(pool: Pool, stage: str) -> str:
     return "No applicant has both a decision and an assessment yet."
 
 
-def cross(
+def _cross(
     first: np.ndarray, second: np.ndarray, labels: Sequence[int], name: Callable[[str, str], str]
 ) -> list[list[Square]]:
     """Split the applicants by two opinions. `name` titles a square from the words for each."""

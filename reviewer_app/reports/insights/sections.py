@@ -8,8 +8,12 @@ import numpy as np
 from reviewer_app.flags.pool import Pool
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Decision
+from reviewer_app.reports.insights import overview
+from reviewer_app.reports.insights.groups import group_insights
 from reviewer_app.reports.insights.insight import Section
-from reviewer_app.reports.insights.overview import agreement_insight, consistency_insight
+from reviewer_app.reports.insights.readers import reader_insights
+
+_STEP = "Working out the figures"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,5 +26,15 @@ class Evidence:
 
 def sections(evidence: Evidence, progress: Progress = quiet) -> list[Section]:
     pool, stage = evidence.pool, evidence.stage
-    progress("Working out the figures", 0, 0)
-    return [Section("Overview", [consistency_insight(pool), agreement_insight(pool, stage)])]
+    progress(_STEP, 0, 3)
+    whole = [
+        overview.consistency_insight(pool),
+        overview.agreement_insight(pool, stage),
+        *([overview.calibration_insight(pool, stage)] if pool.model_stage == stage else []),
+        *overview.movement_insights(pool),
+    ]
+    progress(_STEP, 1, 3)
+    readers = reader_insights(pool, stage, evidence.reader_decisions)
+    progress(_STEP, 2, 3)
+    groups = group_insights(pool, stage, evidence.flagged_rows)
+    return [Section("Overview", whole), Section("Readers", readers), Section("Groups", groups)]

@@ -59,6 +59,7 @@ class InsightsPane(QWidget):
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setWidget(page)
         self._pointed = label(HINT, "muted")
+        self.tabs.currentChanged.connect(self._scroll_to_top)
         self.setLayout(column(self.tabs, self._scroll, self._pointed, margin=10, spacing=8))
 
         # Waits out a drag of the window's edge, and lets new cards take their width.
@@ -80,7 +81,8 @@ class InsightsPane(QWidget):
         reader_decisions: Sequence[Decision],
     ) -> None:
         self._wanted = Evidence(pool, stage, flagged_rows, reader_decisions)
-        if self._shown is None:
+        if self._shown is None or not self.isVisible():
+            self._show_sections(None, ())  # or figures that no longer hold would greet the reader
             self.message.setText("Working out the figures…")
         self._soon.start()
 
@@ -140,13 +142,12 @@ class InsightsPane(QWidget):
 
     def _show_sections(self, evidence: Evidence | None, found: Sequence[Section]) -> None:
         self._shown, self._sections = evidence, found
-        if self.tabs.count() != len(found):
+        if found and not self.tabs.count():
             self.tabs.blockSignals(True)
-            while self.tabs.count():
-                self.tabs.removeTab(0)
             for section in found:
                 self.tabs.addTab(literal(section.title))
             self.tabs.blockSignals(False)
+        self.tabs.setVisible(bool(found))
         self.message.setVisible(not found)
         self._pointed.setVisible(bool(found))
         self._show_section()
@@ -186,6 +187,9 @@ class InsightsPane(QWidget):
             self._grid.addWidget(each, *divmod(place, across))
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(1, across - 1)
+
+    def _scroll_to_top(self) -> None:
+        self._scroll.verticalScrollBar().setValue(0)
 
     def _point(self, words: str) -> None:
         self._pointed.setText(words or HINT)

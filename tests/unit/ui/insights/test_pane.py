@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF, Qt
@@ -63,5 +65,22 @@ def test_a_message_removes_every_figure_even_one_still_being_worked_out(qtbot, p
     qtbot.wait(45)
     pane.show_message("Decide first.")
     qtbot.wait(300)
-    assert pane.views == [] and pane.tabs.count() == 0
+    assert pane.views == [] and not pane.tabs.isVisible()
     assert pane.message.isVisible() and pane.message.text() == "Decide first."
+
+
+def test_a_readers_bar_opens_their_files(qtbot, pane):
+    pane.tabs.setCurrentIndex(1)
+    settle(qtbot, pane)
+    with qtbot.waitSignal(pane.chosen) as chosen:
+        centre = QRectF(*pane.views[0].targets[1].box).center().toPoint()
+        qtbot.mouseClick(pane.views[0], Qt.MouseButton.LeftButton, pos=centre)
+    assert chosen.args == ["Read by Reader B", POOL.ids[1::4]]
+
+
+def test_new_decisions_update_the_open_tab(qtbot, pane):
+    pane.tabs.setCurrentIndex(2)
+    pane.show_pool(replace(POOL, decisions={"offer": np.ones(200, np.int8)}), "offer", [], ())
+    settle(qtbot, pane)
+    assert pane.tabs.currentIndex() == 2
+    assert [bar.value for bar in pane.views[0].chart.bars] == [1, 1]
