@@ -29,7 +29,7 @@ def case_columns(report: Report) -> list[Source]:
     if report.model:
         sources += [
             (Column("Model's assessment", 15), lambda c: wording.assessment_words(c.assessment)),
-            (Column("Chance of a yes", 11, "0%"), _probability),
+            (Column("Chance of a yes", 11, "0.0%"), _probability),
         ]
     sources += [
         (Column("Flags", 24, wrap=True), lambda case: wording.flag_words(case.flag)),

@@ -12,6 +12,7 @@ from reviewer_app import __version__
 from reviewer_app.flags.pool import Pool
 from reviewer_app.progress import Progress
 from reviewer_app.records import Case, Decision
+from reviewer_app.reports.names import without_names
 from reviewer_app.reports.wording import counted, date_words, stage_words
 from reviewer_app.settings import FlagSettings
 
@@ -51,13 +52,15 @@ class Report:
         return 0 if labels is None else int((labels >= 0).sum())
 
 
-def each_case(report: Report, progress: Progress) -> Iterator[Case]:
+def each_case(
+    report: Report, progress: Progress, step: str = "Writing the report"
+) -> Iterator[Case]:
+    """Yield the cases as the report may show them: without names, unless it was asked for them."""
     total = len(report.cases)
     for done, case in enumerate(report.cases):
-        if done % 20 == 0:
-            progress("Writing the report", done, total)
-        yield case
-    progress("Writing the report", total, total)
+        progress(step, done, total)
+        yield case if report.names else without_names(case)
+    progress(step, total, total)
 
 
 def headline(report: Report) -> str:
@@ -78,7 +81,7 @@ def headline(report: Report) -> str:
 
 
 def model_words(report: Report) -> str:
-    return report.model or "None: consistency audit only"
+    return report.model or "None (consistency audit only)"
 
 
 def settings_words(settings: FlagSettings) -> str:

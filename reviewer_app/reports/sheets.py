@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ CELL_LIMIT = 32_767  # Excel's, in UTF-16 units
 ROW_LIMIT = 1_048_576
 NAVY = "#1F3A5F"
 
+_PRINTED_WIDTH = 220  # in characters; later columns are for the screen
 _FORMULA_START = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[+-][0-9]+(\.[0-9]+)?")
 
@@ -68,11 +70,10 @@ class Table:
         name: str,
         columns: Sequence[Column],
         *,
-        frozen_columns: int = 1,
         row_height: float | None = None,
     ) -> None:
         self._book, self._name, self._columns = book, name, columns
-        self._frozen_columns, self._row_height = frozen_columns, row_height
+        self._row_height = row_height
         self._styles = [
             book.add_format(
                 {
@@ -99,6 +100,9 @@ class Table:
 
     def finish(self) -> None:
         self._sheet.autofilter(0, 0, self._row, len(self._columns) - 1)
+        widths = accumulate(column.width for column in self._columns)
+        printed = sum(width <= _PRINTED_WIDTH for width in widths)
+        self._sheet.print_area(0, 0, self._row, printed - 1)
 
     def _start_sheet(self) -> None:
         self._sheets += 1
@@ -110,8 +114,10 @@ class Table:
         for place, column in enumerate(self._columns):
             sheet.set_column(place, place, column.width)
             write_cell(sheet, 0, place, column.header, style)
-        sheet.freeze_panes(1, self._frozen_columns)
+        sheet.freeze_panes(1, 1)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0)
 
 
@@ -134,7 +140,15 @@ def write_cell(sheet: Worksheet, row: int, column: int, cell: Cell, style: Forma
         sheet.write_string(row, column, _fitted(cell), style)
 
 
-def fitting_length(text: str, limit: int = CELL_LIMIT) -> int:
+def cell_pieces(text: str) -> list[str]:
+    """Split text into pieces that each fit in a cell, even if every character takes two units."""
+    if _fitting_length(text) == len(text):
+        return [text]
+    size = CELL_LIMIT // 2
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+def _fitting_length(text: str, limit: int = CELL_LIMIT) -> int:
     """Return how many of the text's characters fit in `limit` UTF-16 units."""
     if 2 * len(text) <= limit:
         return len(text)
@@ -142,7 +156,7 @@ def fitting_length(text: str, limit: int = CELL_LIMIT) -> int:
 
 
 def _fitted(text: str) -> str:
-    if fitting_length(text) == len(text):
+    if _fitting_length(text) == len(text):
         return text
-    kept = fitting_length(text, CELL_LIMIT - 100)
+    kept = _fitting_length(text, CELL_LIMIT - 100)
     return f"{text[:kept]}… [cut: {len(text) - kept:,} more characters do not fit in a cell]"

@@ -30,8 +30,8 @@ _ANSWERS = {
     Answer.COMMITTEE: "Sent to committee",
 }
 _FLAGS = {
-    FlagKind.DISAGREEMENT: "Model disagrees",
-    FlagKind.INCONSISTENCY: "Similar applicants decided differently",
+    FlagKind.DISAGREEMENT: "model disagrees",
+    FlagKind.INCONSISTENCY: "similar applicants decided differently",
 }
 
 
@@ -55,7 +55,7 @@ def resolution_words(resolution: Resolution) -> str:
 
 
 def flag_words(flag: Flag | None) -> str:
-    return "; ".join(_FLAGS[kind] for kind in flag.kinds) if flag else ""
+    return "; ".join(_FLAGS[kind] for kind in flag.kinds).capitalize() if flag else ""
 
 
 def assessment_words(assessment: Assessment | None) -> str:

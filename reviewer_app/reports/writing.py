@@ -1,15 +1,15 @@
 """Write a report in the format that its file name asks for."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
-from reviewer_app.reports import case_rows, json_report, workbook
 from reviewer_app.reports.report import Report
 from reviewer_app.safe_write import check_writable, replacing
+from reviewer_app.system_libraries import check_qt
 
-_WRITERS = {".xlsx": workbook.write, ".csv": case_rows.write, ".json": json_report.write}
-SUFFIXES = tuple(_WRITERS)
+SUFFIXES = (".xlsx", ".csv", ".json", ".html", ".pdf")
 
 
 def check_destination(path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> None:
@@ -20,6 +20,8 @@ def check_destination(path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> None:
             f"End it in {', '.join(suffixes[:-1])} or {suffixes[-1]}."
         )
     check_writable(path)
+    if path.suffix.lower() == ".pdf":
+        check_qt(window=False)
 
 
 def needs_explanations(path: Path) -> bool:
@@ -30,4 +32,19 @@ def needs_explanations(path: Path) -> bool:
 def write_report(report: Report, path: Path, progress: Progress = quiet) -> None:
     check_destination(path)
     with replacing(path) as draft:
-        _WRITERS[path.suffix.lower()](report, draft, progress)
+        _writer(path.suffix.lower())(report, draft, progress)
+
+
+def _writer(suffix: str) -> Callable[[Report, Path, Progress], None]:
+    """Load only the format in use: the packs bring in matplotlib, and PDF brings in Qt."""
+    if suffix == ".xlsx":
+        from reviewer_app.reports.workbook import write
+    elif suffix == ".csv":
+        from reviewer_app.reports.case_rows import write
+    elif suffix == ".json":
+        from reviewer_app.reports.json_report import write
+    elif suffix == ".html":
+        from reviewer_app.reports.html_pack import write
+    else:
+        from reviewer_app.reports.pdf_pack import write
+    return write

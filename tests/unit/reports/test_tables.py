@@ -111,7 +111,8 @@ def test_a_report_states_its_model_settings_date_and_fiction(tmp_path, suffix):
 
 @pytest.mark.parametrize("suffix", TABLES)
 def test_names_appear_only_when_asked_for_and_groups_never(tmp_path, suffix):
-    assert "Fictional" not in all_text(written(tmp_path, suffix, [case()]))
+    noted = case(applicant(Essay="I am Zoë."), notes=(Note("007", "Dee", "Ms FICTIONAL rang."),))
+    assert not re.search("(?i)Zoë|Ms Fictional", all_text(written(tmp_path, suffix, [noted])))
     named = all_text(written(tmp_path, suffix, [case()], names=True))
     assert "Zoë Fictional" in named and "Nonbinary" not in named
 
