@@ -125,6 +125,8 @@ class Opinions(StoredOpinions):
             known |= self._assess(self.source.applicants(batch))
         probability = np.array([known[id].probability for id in ids], dtype=float)
         reasons = sorted({each.withheld for each in known.values()} - {""})
+        if self.bundle.card.strength == "weak":
+            reasons.append(self.bundle.card.verdict)
         return probability, reasons + (self._scorer.notes if self._scorer else [])
 
     def share_explanations(self, progress: Progress) -> None:

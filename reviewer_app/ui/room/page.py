@@ -37,6 +37,8 @@ class Page(QTextEdit):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setTabChangesFocus(True)
         self.setAccessibleName("The applicant's file")
+        self.verticalScrollBar().rangeChanged.connect(self._dim_scroll_bar)
+        self._dim_scroll_bar()
         self.placed: list[tuple[int, int, Highlight]] = []  # in reading order
         self._typeset: Typeset | None = None
         self._shown: tuple[object, ...] = ("",)
@@ -117,6 +119,10 @@ class Page(QTextEdit):
             QToolTip.showText(event.globalPos(), tooltip(self._words_at(event.pos())), self)
             return True
         return super().viewportEvent(event)
+
+    def _dim_scroll_bar(self) -> None:
+        """The bar always keeps its width, so that the text never jumps sideways."""
+        self.verticalScrollBar().setEnabled(self.verticalScrollBar().maximum() > 0)
 
     def _words_at(self, point: QPoint) -> str:
         position = self.cursorForPosition(point).position()

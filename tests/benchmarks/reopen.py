@@ -1,0 +1,14 @@
+"""Opens a workspace and lists its flags, as the window does. `speed` times it from outside."""
+
+import sys
+
+from reviewer_app.progress import quiet
+from reviewer_app.review.managing import open_review
+from reviewer_app.review.queue import Lister, View
+
+if __name__ == "__main__":
+    review = open_review(sys.argv[1], "Benchmark", "auto")
+    review.set_auditing(True)
+    review.analysing()(quiet)()
+    print(len(Lister(review).queue(View(show="flagged"))))
+    review.store.close()
