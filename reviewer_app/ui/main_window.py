@@ -89,7 +89,8 @@ class MainWindow(QMainWindow):
         def rename(name: str) -> None:
             self.looks.set(person=name)
             if self.presenter and not self.presenter.review.store.is_committee:
-                self.opener.open_workspace(self.presenter.review.store.location)
+                review = self.presenter.review
+                self.opener.open_workspace(review.store.location, review.secret)
 
         question = (
             "Your decisions are recorded under this name. Spell it as your files' reader "

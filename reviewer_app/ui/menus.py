@@ -156,6 +156,8 @@ class Menus:
             )
         self._add(menu, "C&lear the decision", partial(_decide, None))
         self._add(menu, "&Type a note", lambda view: view.room.begin_note(), "T")
+        self._add(menu, "Select the next passa&ge", lambda view: view.room.next_passage(1), ".")
+        self._add(menu, "Select the passage be&fore", lambda view: view.room.next_passage(-1), ",")
         self._add(menu, "&Mark the selected text", lambda view: view.room.mark_selection(), "M")
         self._add(menu, "&Back to the file", lambda view: view.room.back_out(), "Esc")
         menu.addSeparator()

@@ -4,6 +4,7 @@ import sys
 
 from PySide6.QtGui import QTextCursor
 
+from reviewer_app.applicants.cohort import passages_of
 from reviewer_app.errors import StorageError
 from reviewer_app.records import Outcome
 
@@ -77,6 +78,16 @@ def test_a_mark_survives_and_can_be_removed(reader, workspace):
     reader.press("M")
     reader.click("Remove the mark")
     assert reader.page.extraSelections() == []
+
+
+def test_a_passage_can_be_marked_without_the_mouse(reader):
+    for key in "...,M":
+        reader.press(key)
+    reader.press("Return")
+    case = reader.reading.case
+    assert [note.passage for note in reader.reading.marks] == [
+        passages_of(case.applicant, reader.reading.columns)[1]
+    ]
 
 
 def test_a_failed_save_is_said_once_keeps_the_note_and_shows_no_decision(reader, monkeypatch):

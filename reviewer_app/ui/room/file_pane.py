@@ -30,6 +30,7 @@ class FilePane(QFrame):
         self.legend.setProperty("kind", "legend")
         self.legend.setAccessibleName("Legend")
         self.page = Page()
+        self.page.zoomed.connect(looks.zoom)
         self.map = MarginMap(self.page)
         heading = row(self.title, *tools)
         heading.setStretch(0, 1)

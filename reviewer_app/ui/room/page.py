@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextCursor,
     QTextDocument,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip, QWidget
 
@@ -29,6 +30,7 @@ _GUTTER = 14
 
 class Page(QTextEdit):
     highlighted = Signal()
+    zoomed = Signal(int)
 
     def __init__(self) -> None:
         super().__init__(readOnly=True)
@@ -90,12 +92,16 @@ class Page(QTextEdit):
         stops = [each for each in self.placed if each[2].ink.weight][::by]
         if not stops:
             return None
-        cursor = self.textCursor()
-        here = (cursor.selectionStart(), cursor.selectionEnd())
-        beyond = (each for each in stops if (each[:2] > here if by > 0 else each[:2] < here))
-        highlight = next(beyond, stops[0])[2]
+        highlight = stops[self._first_beyond([each[:2] for each in stops], by)][2]
         self.go_to(highlight.passage)
         return highlight
+
+    def next_passage(self, passages: Sequence[Passage], by: int) -> None:
+        """Select the next of these passages, or with -1 the one before."""
+        found = [(each, ranges) for each in passages[::by] if (ranges := self._ranges(each))]
+        if found:
+            stops = [(ranges[0][0], ranges[-1][1]) for _, ranges in found]
+            self.go_to(found[self._first_beyond(stops, by)][0])
 
     def selected_passage(self) -> Passage | None:
         cursor = self.textCursor()
@@ -119,6 +125,20 @@ class Page(QTextEdit):
             QToolTip.showText(event.globalPos(), tooltip(self._words_at(event.pos())), self)
             return True
         return super().viewportEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            if turn := event.angleDelta().y():
+                self.zoomed.emit(1 if turn > 0 else -1)
+        else:
+            super().wheelEvent(event)
+
+    def _first_beyond(self, stops: Sequence[tuple[int, int]], by: int) -> int:
+        """Return which stop first lies past the selection, or else the first of all."""
+        here = (self.textCursor().selectionStart(), self.textCursor().selectionEnd())
+        return next(
+            (i for i, stop in enumerate(stops) if (stop > here if by > 0 else stop < here)), 0
+        )
 
     def _dim_scroll_bar(self) -> None:
         """The bar always keeps its width, so that the text never jumps sideways."""

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QPoint, Qt
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QComboBox, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QSplitter, QStackedWidget, QWidget
 
+from reviewer_app.applicants.cohort import passages_of
 from reviewer_app.records import Passage
 from reviewer_app.review.deciding import mark, unmark
 from reviewer_app.review.originals import lend_original
@@ -22,7 +23,16 @@ from reviewer_app.ui.room.side_pane import SidePane
 from reviewer_app.ui.room.spread import Spread
 from reviewer_app.ui.room.what_if_dialog import WhatIfDialog
 from reviewer_app.ui.sheets import show_history
-from reviewer_app.ui.widgets import STRETCH, ask, button, column, label, open_outside, present
+from reviewer_app.ui.widgets import (
+    STRETCH,
+    action,
+    ask,
+    button,
+    column,
+    label,
+    open_outside,
+    present,
+)
 
 HIGHLIGHT_VIEWS = {"attention": "Attention", "effect": "Effect", "off": "No highlights"}
 
@@ -57,6 +67,8 @@ class Room(QSplitter):
         self.setSizes([310, 676, 380])
         self.restoreState(QByteArray(looks.preferences.layout.get("room", b"")))
         self.side.hide()
+        self.spread.first.page.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.spread.first.page.customContextMenuRequested.connect(self._page_menu)
         self.side.passage_chosen.connect(self.spread.first.page.go_to)
         self.side.what_if_chosen.connect(self.what_if)
         self.side.original_chosen.connect(self.open_original)
@@ -69,6 +81,19 @@ class Room(QSplitter):
         self._presenter.said.emit(
             highlight.ink.words if highlight else "There are no highlights to go to."
         )
+
+    def next_passage(self, by: int) -> None:
+        if reading := self._presenter.settled:
+            passages = passages_of(reading.case.applicant, reading.columns)
+            self.spread.first.page.next_passage(passages, by)
+
+    def _page_menu(self, point: QPoint) -> None:
+        page = self.spread.first.page
+        menu = QMenu(page)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for words, act in (("Mark and comment…", self.mark_selection), ("Copy", page.copy)):
+            action(menu, words, act).setEnabled(page.textCursor().hasSelection())
+        menu.popup(page.viewport().mapToGlobal(point))
 
     def cycle_highlights(self) -> None:
         self._looks.set(
@@ -126,7 +151,7 @@ class Room(QSplitter):
     def mark_selection(self) -> None:
         """Mark the selected text, or change or remove the mark that is there."""
         presenter, passage = self._presenter, self.spread.first.page.selected_passage()
-        if presenter.reading is None or passage is None:
+        if presenter.settled is None or presenter.reading is None or passage is None:
             presenter.said.emit("Select some text in the file first, then mark it.")
             return
         applicant_id, review = presenter.reading.case.applicant.id, presenter.review
