@@ -20,3 +20,14 @@ def own_folders(tmp_path_factory, monkeypatch):
         monkeypatch.setattr(
             f"reviewer_app.paths.{kind}_dir", lambda kind=kind: home / kind / "second-reader"
         )
+
+
+@pytest.fixture(scope="session")
+def server():
+    """A PostgreSQL server of the tests' own. Once asked for, a missing one is a failure."""
+    if os.environ.get("SECOND_READER_TEST_POSTGRES") != "1":
+        pytest.skip("set SECOND_READER_TEST_POSTGRES=1 to test on PostgreSQL too")
+    from tests.postgres import Server
+
+    with Server() as running:
+        yield running

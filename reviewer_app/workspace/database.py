@@ -3,7 +3,8 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from typing import Any, Self, TypeVar
 
 from sqlalchemy import Connection, Engine
 
@@ -11,6 +12,14 @@ from reviewer_app.errors import StorageError
 
 T = TypeVar("T")
 Job = Callable[[Connection], T]
+
+
+class ChecksumError(Exception):
+    """Stored text is not what was written."""
+
+
+def on_server(connection: Connection) -> bool:
+    return connection.dialect.name == "postgresql"
 
 
 def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
@@ -27,9 +36,19 @@ class Database(ABC):
         self._connection: Connection | None = None
         self._closed = False
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
     @abstractmethod
     def run(self, job: Job[T], *, write: bool = False) -> T:
         """Do a job in one transaction. Writers take turns, so a job may check and then write."""
+
+    @abstractmethod
+    def raw(self) -> AbstractContextManager[Any]:
+        """Hold the lock and give the driver's own connection, outside any transaction."""
 
     def connection(self) -> Connection:
         """Return the connection, made anew if it was dropped. The caller holds the lock."""

@@ -6,13 +6,20 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, or_, select
+from sqlalchemy import Connection, Row, bindparam, exists, func, insert, or_, select
 
 from reviewer_app.errors import ConflictError
 from reviewer_app.records import Answer, Decision, Outcome, Resolution
 from reviewer_app.workspace import record
 from reviewer_app.workspace.keys import key_of
-from reviewer_app.workspace.schema import applicants, assignments, decisions, resolutions, reveals
+from reviewer_app.workspace.schema import (
+    applicants,
+    assignments,
+    decisions,
+    recusals,
+    resolutions,
+    reveals,
+)
 
 _OUTCOMES: dict[str | None, Outcome | None] = {None: None, **{o.value: o for o in Outcome}}
 _DECISIONS = (
@@ -30,6 +37,9 @@ _SLOT = (
     )
     .order_by(decisions.c.version.desc())
     .limit(1)
+)
+_RECUSED = exists().where(
+    recusals.c.applicant == decisions.c.applicant, recusals.c.person == decisions.c.person
 )
 _INSERT = insert(decisions)
 
@@ -67,7 +77,7 @@ def office_outcomes(
         outcomes[stage][key] = _OUTCOMES[outcome]
 
     votes: dict[tuple[str, int], dict[str, Outcome | None]] = defaultdict(dict)
-    readers = query.add_columns(table.person).where(~table.for_office)
+    readers = query.add_columns(table.person).where(~table.for_office, ~_RECUSED)
     for key, stage, outcome, person in connection.execute(readers):
         if outcomes[stage].get(key) in (None, Outcome.SKIP):
             votes[stage, key][person] = _OUTCOMES[outcome]

@@ -3,6 +3,8 @@
 import os
 import secrets
 import threading
+import time
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +16,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlcipher3 import dbapi2 as sqlite
 
 from reviewer_app.errors import DamagedWorkspaceError, InputError, PassphraseError, StorageError
-from reviewer_app.workspace.database import Database, Job, T
+from reviewer_app.workspace.database import ChecksumError, Database, Job, T
 
 PLAIN_MARK = b"SQLite format 3\0"
 # An encrypted file starts with its 16-byte salt. Fixing four of those bytes tells it from a
@@ -33,6 +35,8 @@ _PRAGMAS = (
     "cache_size = -32000",
 )
 
+_FAULTS = (sqlite.Error, OSError, msgspec.DecodeError, UnicodeDecodeError, ChecksumError)
+
 _locks: dict[Path, "threading.RLock"] = {}
 
 
@@ -50,18 +54,46 @@ def is_encrypted(path: Path) -> bool:
     return first_bytes(path).startswith(ENCRYPTED_MARK)
 
 
+def require_passphrase(path: Path, passphrase: str | None) -> str | None:
+    """Return the passphrase to use for a file, which is None if it is not encrypted."""
+    if not is_encrypted(path):
+        return None
+    if not passphrase:
+        raise PassphraseError(f"{path} is encrypted. Enter its passphrase.")
+    return passphrase
+
+
+def opens_with(path: Path, passphrase: str | None) -> bool:
+    try:
+        with FileDatabase(path, passphrase) as database, database.raw():
+            return is_encrypted(path) == bool(passphrase)
+    except InputError:
+        return False
+
+
+def damaged(location: str) -> DamagedWorkspaceError:
+    return DamagedWorkspaceError(
+        f"{location} is damaged. Open it in the window, which offers its backups."
+    )
+
+
+def quoted(text: str) -> str:
+    """Return a string literal, for the statements that take no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
 def unlock(raw: Any, schema: str, passphrase: str, *, new: bool) -> None:
     """Give an open database its key, and a new one its marked salt."""
-    quoted = passphrase.replace("'", "''")
     raw.execute("PRAGMA cipher_log_level = NONE")
-    raw.execute(f"PRAGMA {schema}.key = '{quoted}'")
+    # Keyboards differ in how they compose an accented letter.
+    raw.execute(f"PRAGMA {schema}.key = {quoted(unicodedata.normalize('NFC', passphrase))}")
     if new:
         salt = ENCRYPTED_MARK + secrets.token_bytes(16 - len(ENCRYPTED_MARK))
         raw.execute(f"PRAGMA {schema}.cipher_salt = \"x'{salt.hex()}'\"")
 
 
 class FileDatabase(Database):
-    def __init__(self, path: Path, passphrase: str | None) -> None:
+    def __init__(self, path: Path, passphrase: str | None, shown_as: str = "") -> None:
         self.path = path.resolve()
         self.passphrase = passphrase or None
         self._inode = 0
@@ -72,7 +104,7 @@ class FileDatabase(Database):
             poolclass=NullPool,
             hide_parameters=True,
         )
-        super().__init__(str(path), engine, _lock_for(path))
+        super().__init__(shown_as or str(path), engine, _lock_for(path))
 
     def run(self, job: Job[T], *, write: bool = False) -> T:
         with self.raw() as raw, self.connection().begin():
@@ -81,18 +113,32 @@ class FileDatabase(Database):
 
     @contextmanager
     def raw(self) -> Iterator[Any]:
-        """Yield the driver's own connection, outside any transaction."""
         with self.lock:
             try:
                 # After a restore or a remount, the old handle would still read the old file.
                 if self.path.stat().st_ino != self._inode:
                     self.disconnect()
                 yield self.connection().connection.driver_connection
-            except (DBAPIError, sqlite.Error, OSError, msgspec.DecodeError) as error:
-                self.disconnect()
+            except (DBAPIError, *_FAULTS) as error:
                 cause = error.orig if isinstance(error, DBAPIError) else error
+                if not isinstance(cause, _FAULTS):
+                    raise  # a server's, while a workspace is being moved
+                self.disconnect()
                 # The driver's message may quote stored text, so it is kept out of tracebacks.
                 raise self._explain(cause) from None
+
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """Inside `raw`, let other threads use the connection for a moment."""
+        connection = self._connection
+        self.lock.release()
+        try:
+            time.sleep(0.001)  # a lock is not fair: without a pause this thread would keep it
+            yield
+        finally:
+            self.lock.acquire()
+        if self._connection is not connection:
+            raise StorageError(f"{self.location} was closed while it was being copied.")
 
     def _connect(self) -> Any:
         status = self.path.stat()
@@ -107,7 +153,7 @@ class FileDatabase(Database):
             check_same_thread=False,
         )
         try:
-            if self.passphrase:
+            if self.passphrase and (status.st_size == 0 or is_encrypted(self.path)):
                 unlock(raw, "main", self.passphrase, new=status.st_size == 0)
             for pragma in _PRAGMAS:
                 raw.execute(f"PRAGMA {pragma}")
@@ -116,12 +162,7 @@ class FileDatabase(Database):
             raise
         return raw
 
-    def damaged(self) -> DamagedWorkspaceError:
-        return DamagedWorkspaceError(
-            f"{self.location} is damaged. Open it in the window, which offers its backups."
-        )
-
-    def _explain(self, error: BaseException | None) -> Exception:
+    def _explain(self, error: BaseException) -> Exception:
         message = str(error).lower()
         if not os.path.exists(self.path):  # noqa: PTH110  Path.exists raises on a dead share
             return StorageError(
@@ -152,4 +193,4 @@ class FileDatabase(Database):
             return PassphraseError(f"That is not the passphrase of {self.location}. Try again.")
         if isinstance(error, sqlite.IntegrityError | sqlite.DataError | sqlite.ProgrammingError):
             return InputError(f"{self.location} refused the change: {error}.")
-        return self.damaged()
+        return damaged(self.location)

@@ -16,7 +16,7 @@ from reviewer_app.workspace import decisions, record, schema, search
 from reviewer_app.workspace.column_merge import merge_columns
 from reviewer_app.workspace.database import batches
 from reviewer_app.workspace.keys import known_keys
-from reviewer_app.workspace.roster import find_applicants, load_columns
+from reviewer_app.workspace.roster import checksum_of, find_applicants, load_columns
 
 
 @dataclass(frozen=True)
@@ -196,7 +196,7 @@ def _add(
     )
     connection.execute(
         insert(schema.submissions),
-        [{"applicant": key, "fields": _json(one.fields)} for key, one in keyed.items()],
+        [{"applicant": key, **_submission(one)} for key, one in keyed.items()],
     )
     search.index(connection, keyed)
 
@@ -209,7 +209,7 @@ def _edit(
     keyed = {key: _merged(one, given[one.id]) for key, one in stored.items()}
     summaries = [{"row": key, **_summary(one, columns, stamp)} for key, one in keyed.items()]
     _update(connection, schema.applicants, summaries)
-    texts = [{"row": key, "fields": _json(one.fields)} for key, one in keyed.items()]
+    texts = [{"row": key, **_submission(one)} for key, one in keyed.items()]
     _update(connection, schema.submissions, texts)
     search.forget(connection, list(keyed))
     search.index(connection, keyed)
@@ -259,6 +259,11 @@ def _summary(applicant: Applicant, columns: ColumnMap, stamp: record.Stamp) -> d
         "labels": _labels(applicant, columns),
         "version": stamp.version,
     }
+
+
+def _submission(applicant: Applicant) -> dict[str, object]:
+    fields = _json(applicant.fields)
+    return {"fields": fields, "checksum": checksum_of(fields)}
 
 
 def _labels(applicant: Applicant, columns: ColumnMap) -> str:

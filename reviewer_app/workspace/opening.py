@@ -1,80 +1,110 @@
 """Finding, creating and opening workspaces."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-from sqlalchemy import Connection, inspect, select
 
 from reviewer_app import paths
 from reviewer_app.errors import InputError, PassphraseError
 from reviewer_app.safe_write import replacing
-from reviewer_app.workspace import schema
+from reviewer_app.workspace import backups, erasure, formats
 from reviewer_app.workspace.file_database import (
     ENCRYPTED_MARK,
     PLAIN_MARK,
     FileDatabase,
+    damaged,
     first_bytes,
-    is_encrypted,
+    opens_with,
+    require_passphrase,
 )
+from reviewer_app.workspace.integrity import check_on_opening
+from reviewer_app.workspace.server_address import is_server
 from reviewer_app.workspace.store import Store
 
 
 def is_workspace(location: str) -> bool:
     """Tell a workspace, even a damaged or locked one, from an applicant file."""
+    if is_server(location):
+        return True
     path = Path(location)
     try:
-        return first_bytes(path).startswith((PLAIN_MARK, ENCRYPTED_MARK)) or (
-            path.suffix == paths.WORKSPACE_SUFFIX
-        )
+        marked = first_bytes(path).startswith((PLAIN_MARK, ENCRYPTED_MARK))
     except OSError:
-        return False
+        marked = False
+    return marked or path.suffix == paths.WORKSPACE_SUFFIX or _has_backups(path)
 
 
 def open_workspace(
     location: str, *, person: str, create: bool = False, secret: str | None = None
 ) -> Store:
-    """Open a workspace; with `create`, make it first if it is not there."""
+    """Open a workspace; with `create`, make it first if it is not there.
+
+    `secret` is a file's passphrase or a login's password. On a server, the login is the person.
+    """
+    if is_server(location):
+        from reviewer_app.workspace.server_opening import open_server
+
+        return open_server(location, secret, create)
     path = Path(location)
-    if create and (not path.is_file() or path.stat().st_size == 0):
-        _create_file(path, secret)
-    if not path.is_file():
-        raise InputError(f"There is no workspace at {location}. Check the name and its drive.")
-    if not is_workspace(location):
-        raise _foreign(location)
-    encrypted = is_encrypted(path)
-    if encrypted and not secret:
-        raise PassphraseError(f"{location} is encrypted. Enter its passphrase.")
-    database = FileDatabase(path, secret if encrypted else None)
+    if create and _is_vacant(path):
+        with creating_file(path, secret):
+            pass
     try:
-        found = database.run(_format_of)
-        if found == 0:
-            raise _foreign(location)
-        if found > schema.FORMAT:
-            raise InputError(
-                f"{location} was saved by a newer version of Second Reader, and has been left "
-                "untouched. Update Second Reader to open it."
-            )
+        size = path.stat().st_size
+        if not path.is_file() or not is_workspace(location):
+            raise formats.foreign(location)
+        database = FileDatabase(path, require_passphrase(path, secret))
+    except FileNotFoundError:
+        raise InputError(
+            f"There is no workspace at {location}. Check the name, and that its drive is connected."
+        ) from None
+    except OSError as error:
+        raise InputError(
+            f"{location} cannot be read: {error.strerror}. A workspace is private to the account "
+            "that created it; open it from there."
+        ) from None
+    try:
+        _make_ready(database, size)
     except BaseException:
         database.close()
         raise
     return Store(database, person)
 
 
-def _foreign(location: str) -> InputError:
-    return InputError(f"{location} is not a Second Reader workspace. Choose another file.")
-
-
-def _format_of(connection: Connection) -> int:
-    if not inspect(connection).has_table("workspace"):
-        return 0
-    return connection.execute(select(schema.workspace.c.format)).scalar_one()
-
-
-def _create_file(path: Path, passphrase: str | None) -> None:
-    from reviewer_app.workspace.migrations.steps import upgrade
-
+@contextmanager
+def creating_file(path: Path, passphrase: str | None) -> Iterator[FileDatabase]:
+    """Yield a new, empty workspace, which appears at `path` if all goes well."""
+    if not _is_vacant(path):
+        raise InputError(f"{path} already exists, and has been left alone. Choose another name.")
     with replacing(path) as draft:
-        database = FileDatabase(draft, passphrase)
-        try:
-            database.run(lambda connection: upgrade(connection, 0), write=True)
-        finally:
-            database.close()
+        with FileDatabase(draft, passphrase, str(path)) as database:
+            database.run(formats.upgrade, write=True)
+            yield database
+        backups.disown(path)
+        Path(f"{path}-journal").unlink(missing_ok=True)
+
+
+def _has_backups(path: Path) -> bool:
+    return bool(path.name) and bool(backups.list_backups(path))
+
+
+def _is_vacant(path: Path) -> bool:
+    # An empty file with backups is a workspace that has lost its content.
+    return not path.is_file() or (path.stat().st_size == 0 and not _has_backups(path))
+
+
+def _make_ready(database: FileDatabase, size: int) -> None:
+    try:
+        found = database.run(formats.format_of) if size else 0
+    except PassphraseError:
+        # A damaged first page looks just like a wrong passphrase, unless that opens a backup.
+        newest = backups.list_backups(database.path)[:1]
+        if not (newest and opens_with(newest[0].path, database.passphrase)):
+            raise
+        found = 0
+    if found == 0 and (size == 0 or _has_backups(database.path)):
+        raise damaged(database.location)
+    formats.bring_up_to_date(database, lambda: backups.back_up(database, backups.BEFORE_UPGRADE))
+    database.run(lambda connection: check_on_opening(connection, size))
+    backups.adopt_after_renaming(database)
+    erasure.finish_interrupted(database)

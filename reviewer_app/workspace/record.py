@@ -10,16 +10,20 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, insert, select, text, update
 
+from reviewer_app.workspace.database import on_server
 from reviewer_app.workspace.schema import applicants, record, workspace
 
 # Actions after which anything at all may differ.
-_SWEEPING = ("imported", "erased", "assigned", "recused", "set", "set model", "restored")
+_SWEEPING = ("imported", "erased", "assigned", "recused", "set", "set model")
 _ABOUT_ONE = ("decided", "revealed", "noted", "removed note", "resolved")
 
 _END = select(workspace.c.entries, workspace.c.head)
-_LENGTH = select(workspace.c.entries)
+_REVISION = select(workspace.c.restored, workspace.c.entries)
+_APPEND_ON_SERVER = text("SELECT * FROM append_entry(:action, CAST(:key AS integer), :detail)")
+# A restore shortens the record, so a revision also says which restore it follows.
+_ENTRIES_LIMIT = 2**31
 
 
 class Stamp(NamedTuple):
@@ -43,10 +47,14 @@ def append(
     detail: Mapping[str, object],
     key: int | None = None,
 ) -> Stamp:
-    text = msgspec.json.encode(detail).decode()
+    encoded = msgspec.json.encode(detail).decode()
+    if on_server(connection):
+        # The server supplies the person, the time and the hash, so that no client can forge them.
+        given = {"action": action, "key": key, "detail": encoded}
+        return Stamp(*connection.execute(_APPEND_ON_SERVER, given).one())
     length, previous = connection.execute(_END).one()
     number, at = length + 1, datetime.now(UTC).isoformat(timespec="microseconds")
-    head = chain_hash(previous, number, at, person, action, key, text)
+    head = chain_hash(previous, number, at, person, action, key, encoded)
     connection.execute(
         insert(record),
         {
@@ -55,7 +63,7 @@ def append(
             "person": person,
             "action": action,
             "applicant": key,
-            "detail": text,
+            "detail": encoded,
             "hash": head,
         },
     )
@@ -63,17 +71,19 @@ def append(
     return Stamp(number, at)
 
 
-def length(connection: Connection) -> int:
-    return connection.execute(_LENGTH).scalar_one()
+def revision(connection: Connection) -> int:
+    restored, length = connection.execute(_REVISION).one()
+    return restored * _ENTRIES_LIMIT + length
 
 
-def changed_since(connection: Connection, revision: int) -> set[str] | None:
-    if length(connection) < revision:
+def changed_since(connection: Connection, seen: int) -> set[str] | None:
+    restored, length = divmod(seen, _ENTRIES_LIMIT)
+    if revision(connection) // _ENTRIES_LIMIT != restored:
         return None
     entries = connection.execute(
         select(record.c.action, applicants.c.id)
         .outerjoin_from(record, applicants, record.c.applicant == applicants.c.key)
-        .where(record.c.number > revision)
+        .where(record.c.number > length)
     ).all()
     if any(action in _SWEEPING for action, _ in entries):
         return None

@@ -1,5 +1,6 @@
 """Reading applicants back: everyone in brief, or a few in full."""
 
+import zlib
 from collections.abc import Sequence
 
 import msgspec
@@ -9,7 +10,7 @@ from reviewer_app.applicants.cohort import Document
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.roster import Roster
 from reviewer_app.records import Applicant
-from reviewer_app.workspace.database import batches
+from reviewer_app.workspace.database import ChecksumError, batches
 from reviewer_app.workspace.decisions import office_outcomes
 from reviewer_app.workspace.keys import unknown_applicant
 from reviewer_app.workspace.schema import applicants, documents, submissions, workspace
@@ -17,8 +18,23 @@ from reviewer_app.workspace.schema import applicants, documents, submissions, wo
 decode_fields = msgspec.json.Decoder(dict[str, str]).decode
 
 _IN_FULL = select(
-    applicants.c.key, applicants.c.id, applicants.c.name, applicants.c.reader, submissions.c.fields
+    applicants.c.key,
+    applicants.c.id,
+    applicants.c.name,
+    applicants.c.reader,
+    submissions.c.fields,
+    submissions.c.checksum,
 ).join_from(applicants, submissions)
+
+
+def checksum_of(fields: str) -> int:
+    return zlib.crc32(fields.encode())
+
+
+def check_text(fields: str, checksum: int) -> None:
+    """SQLite checks the structure of its pages, but would hand back an essay with altered bytes."""
+    if not isinstance(fields, str) or checksum_of(fields) != checksum:
+        raise ChecksumError
 
 
 def load_columns(connection: Connection) -> ColumnMap | None:
@@ -55,7 +71,8 @@ def find_applicants(connection: Connection, ids: Sequence[str]) -> dict[int, App
     for batch in batches(ids):
         rows = connection.execute(_IN_FULL.where(applicants.c.id.in_(batch))).all()
         outcomes = office_outcomes(connection, [row.key for row in rows])
-        for key, applicant_id, name, reader, fields in rows:
+        for key, applicant_id, name, reader, fields, checksum in rows:
+            check_text(fields, checksum)
             decided = {stage: outcomes[stage].get(key) for stage in stages}
             found[key] = Applicant(applicant_id, name, decode_fields(fields), decided, reader)
     return found

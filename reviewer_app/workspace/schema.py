@@ -5,6 +5,7 @@ number of the entry in the record that wrote the row. Times are ISO 8601 text in
 """
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     ForeignKey,
@@ -30,12 +31,15 @@ def _text(*names: str, primary_key: bool = False) -> list[Column[str]]:
 
 
 # One row. `entries` and `head` say where the record ends, so that a cut tail is noticed.
+# `restored` is drawn anew at each restore. `unswept` holds while free space may hold erased text.
 workspace = Table(
     "workspace",
     metadata,
     Column("format", Integer, nullable=False),
     Column("entries", Integer, nullable=False),
     Column("last_key", Integer, nullable=False),
+    Column("restored", BigInteger, nullable=False),
+    Column("unswept", Boolean, nullable=False),
     *_text("identity", "head", "column_map", "bundle_digest", "bundle_stage"),
 )
 
@@ -54,7 +58,13 @@ applicants = Table(
     Column("version", Integer, nullable=False),
 )
 
-submissions = Table("submissions", metadata, _applicant(), *_text("fields"))
+submissions = Table(
+    "submissions",
+    metadata,
+    _applicant(),
+    Column("checksum", BigInteger, nullable=False),
+    *_text("fields"),
+)
 
 documents = Table(
     "documents",
@@ -128,7 +138,13 @@ record = Table(
     *_text("detail", "hash"),
 )
 
-assignments = Table("assignments", metadata, _applicant(), *_text("person", primary_key=True))
+assignments = Table(
+    "assignments",
+    metadata,
+    _applicant(),
+    *_text("person", primary_key=True),
+    Index("assignments_by_person", "person", "applicant"),
+)
 
 # Declared conflicts of interest.
 recusals = Table(

@@ -8,9 +8,21 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, column, delete, func, insert, select, table
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    column,
+    delete,
+    func,
+    insert,
+    literal_column,
+    select,
+    table,
+)
 
 from reviewer_app.records import Applicant
+from reviewer_app.workspace.database import on_server
 from reviewer_app.workspace.schema import applicants
 
 # Scripts written without spaces (Thai, Lao, Myanmar, Khmer, kana, Han). Each character is indexed
@@ -25,15 +37,24 @@ _TERM = re.compile(r'["“]([^"“”]*)["”]|([^\s"“”]+)')
 _SHORTEST_BEGINNING = 3
 _MOST_WORDS = 64
 
+Phrase = tuple[tuple[str, ...], bool]  # words in a row, and whether the last may be a beginning
+
+# FTS5 in a file, and a table of tsvectors on a server.
 _index = table("search", column("rowid"), column("words"))
+_UNSTEMMED: ColumnElement[str] = literal_column("'simple'")
 
 
 def index(connection: Connection, entries: Mapping[int, Applicant]) -> None:
-    rows = [
-        {"rowid": key, "words": _fold("\n".join((one.id, one.name, *one.fields.values())))}
-        for key, one in entries.items()
-    ]
-    connection.execute(insert(_index), rows)
+    texts = [_fold("\n".join((one.id, one.name, *one.fields.values()))) for one in entries.values()]
+    words: ColumnElement[str] = bindparam("text")
+    if on_server(connection):
+        # PostgreSQL's own parser would keep addresses whole and drop anything like a tag.
+        texts = [" ".join(_WORD.findall(text)) for text in texts]
+        words = func.to_tsvector(_UNSTEMMED, words)
+    connection.execute(
+        insert(_index).values(rowid=bindparam("key"), words=words),
+        [{"key": key, "text": text} for key, text in zip(entries, texts, strict=True)],
+    )
 
 
 def forget(connection: Connection, keys: Sequence[int]) -> None:
@@ -53,14 +74,19 @@ def search(connection: Connection, text: str) -> set[str]:
         )
     )
     if phrases := _phrases(text):
-        query = " AND ".join(
-            f'"{" ".join(words)}"{"*" if begins else ""}' for words, begins in phrases
-        )
-        matches = select(_index.c.rowid).where(_index.c.words.match(query))
+        matches = select(_index.c.rowid).where(_holding(phrases, on_server(connection)))
         found.update(
             connection.scalars(select(applicants.c.id).where(applicants.c.key.in_(matches)))
         )
     return found
+
+
+def _holding(phrases: list[Phrase], server: bool) -> ColumnElement[bool]:
+    if server:
+        terms = (" <-> ".join(words) + ":*" * begins for words, begins in phrases)
+        return _index.c.words.bool_op("@@")(func.to_tsquery(_UNSTEMMED, " & ".join(terms)))
+    terms = (f'"{" ".join(words)}"' + "*" * begins for words, begins in phrases)
+    return _index.c.words.match(" AND ".join(terms))
 
 
 def _fold(text: str) -> str:
@@ -70,8 +96,7 @@ def _fold(text: str) -> str:
     return _UNSPACED.sub(r" \g<0> ", plain)
 
 
-def _phrases(text: str) -> list[tuple[tuple[str, ...], bool]]:
-    """Return each run of words to find, and whether its last word may be only a beginning."""
+def _phrases(text: str) -> list[Phrase]:
     phrases = []
     for quoted, bare in _TERM.findall(text):
         if words := tuple(_WORD.findall(_fold(quoted or bare))[:_MOST_WORDS]):

@@ -7,25 +7,36 @@ from sqlalchemy import Connection
 
 from reviewer_app.applicants.cohort import Cohort, Document
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant, Decision, Note, Resolution
-from reviewer_app.workspace import decisions, importing, notes, office, record, roster, search
+from reviewer_app.workspace import (
+    backups,
+    decisions,
+    importing,
+    notes,
+    office,
+    record,
+    roster,
+    search,
+)
 from reviewer_app.workspace.database import Database, T, batches
 from reviewer_app.workspace.derived import Kind, load_derived, put_derived
+from reviewer_app.workspace.file_database import FileDatabase
 from reviewer_app.workspace.importing import ImportPlan
-from reviewer_app.workspace.keys import key_of
+from reviewer_app.workspace.keys import key_of, known_keys
 from reviewer_app.workspace.roster import Roster
 
 P = ParamSpec("P")
 
 
 class Store:
-    def __init__(self, database: Database, person: str) -> None:
+    def __init__(self, database: Database, person: str, *, is_director: bool = True) -> None:
         self.database = database
         self.location = database.location
         self.person = person
-        self.is_committee = False
-        self.is_director = True
+        self.is_committee = not isinstance(database, FileDatabase)
+        self.is_director = is_director
 
     def __enter__(self) -> Self:
         return self
@@ -47,6 +58,11 @@ class Store:
     ) -> T:
         """Call one of this package's changes, all or nothing."""
         return self.database.run(lambda connection: job(connection, *args, **kwargs), write=True)
+
+    def require_director(self, action: str) -> None:
+        """Refuse early and plainly what the server would refuse anyway."""
+        if not self.is_director:
+            raise InputError(f"Only a director of this committee can {action}. Ask one of them.")
 
     # The office
 
@@ -82,6 +98,10 @@ class Store:
         self, cohort: Cohort, *, overwrite: bool = False, progress: Progress = quiet
     ) -> ImportPlan:
         """Merge a cohort in. Decisions made in the app are kept, unless `overwrite` is set."""
+        self.require_director("import applicants")
+        ids = [applicant.id for applicant in cohort.applicants]
+        if isinstance(self.database, FileDatabase) and self.read(known_keys, ids):
+            backups.back_up(self.database, "before an import", progress)
         return self.write(importing.import_cohort, self.person, cohort, overwrite, progress)
 
     def roster(self) -> Roster:
@@ -181,8 +201,8 @@ class Store:
         self.write(append)
 
     def revision(self) -> int:
-        """Return a number that grows with each entry in the record."""
-        return self.read(record.length)
+        """Return a number that changes with each entry in the record, and with a restore."""
+        return self.read(record.revision)
 
     def changed_since(self, revision: int) -> set[str] | None:
         """Return whose decisions, notes or resolutions changed, or None if anything may have."""

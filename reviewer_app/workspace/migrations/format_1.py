@@ -1,18 +1,20 @@
 """The first format. Spelled out here, because schema.py moves on and this must not."""
 
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, Text
+from alembic.operations import Operations
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, LargeBinary, Text
 
-if TYPE_CHECKING:
-    from alembic.operations import Operations
+from reviewer_app.workspace.migrations import format_1_server
 
 
-def upgrade(op: "Operations") -> None:
+def upgrade(op: Operations) -> None:
     _create_office_tables(op)
     _create_applicant_tables(op)
     _create_review_tables(op)
+    if op.get_bind().dialect.name == "postgresql":
+        format_1_server.upgrade(op)
+        return
     op.execute(
         "CREATE VIRTUAL TABLE search USING fts5(words, content='', contentless_delete=1,"
         " tokenize='unicode61 remove_diacritics 0')"
@@ -41,16 +43,17 @@ def _integers(*names: str, primary_key: bool = False) -> list[Column[int]]:
     ]
 
 
-def _create_office_tables(op: "Operations") -> None:
+def _create_office_tables(op: Operations) -> None:
     workspace = op.create_table(
         "workspace",
         *_integers("format", "entries", "last_key"),
+        Column("restored", BigInteger, nullable=False),
+        Column("unswept", Boolean, nullable=False),
         *_text("identity", "head", "column_map", "bundle_digest", "bundle_stage"),
     )
     blank = dict.fromkeys(("head", "column_map", "bundle_digest", "bundle_stage"), "")
-    op.bulk_insert(
-        workspace, [{"format": 1, "entries": 0, "last_key": 0, "identity": uuid4().hex, **blank}]
-    )
+    zeros = dict.fromkeys(("format", "entries", "last_key", "restored"), 0)
+    op.bulk_insert(workspace, [{"identity": uuid4().hex, "unswept": False, **zeros, **blank}])
     op.create_table("bundles", Column("content", LargeBinary, nullable=False))
     op.create_table("settings", *_text("person", "name", primary_key=True), *_text("value"))
     op.create_table(
@@ -62,7 +65,7 @@ def _create_office_tables(op: "Operations") -> None:
     )
 
 
-def _create_applicant_tables(op: "Operations") -> None:
+def _create_applicant_tables(op: Operations) -> None:
     op.create_table(
         "applicants",
         *_integers("key", primary_key=True),
@@ -70,7 +73,12 @@ def _create_applicant_tables(op: "Operations") -> None:
         *_text("name", "reader", "fingerprint", "labels"),
         *_integers("version"),
     )
-    op.create_table("submissions", _applicant(), *_text("fields"))
+    op.create_table(
+        "submissions",
+        _applicant(),
+        Column("checksum", BigInteger, nullable=False),
+        *_text("fields"),
+    )
     op.create_table(
         "documents",
         _applicant(),
@@ -88,7 +96,7 @@ def _create_applicant_tables(op: "Operations") -> None:
     op.create_index("derived_by_applicant", "derived", ["applicant"])
 
 
-def _create_review_tables(op: "Operations") -> None:
+def _create_review_tables(op: Operations) -> None:
     op.create_table(
         "decisions",
         _applicant(),
@@ -120,6 +128,7 @@ def _create_review_tables(op: "Operations") -> None:
         Column("outcome", Text),
     )
     op.create_table("assignments", _applicant(), *_text("person", primary_key=True))
+    op.create_index("assignments_by_person", "assignments", ["person", "applicant"])
     op.create_table(
         "recusals", _applicant(), *_text("person", primary_key=True), *_integers("version")
     )

@@ -30,12 +30,30 @@ def cohort():
 
 
 @pytest.fixture
-def location(tmp_path):
-    return str(tmp_path / "cycle #1?.secondreader")
+def path(tmp_path):
+    return tmp_path / "cycle #1?.secondreader"
+
+
+@pytest.fixture(params=["file", "server"])
+def location(request, path):
+    return str(path) if request.param == "file" else request.getfixturevalue("server").new_url()
 
 
 @pytest.fixture
 def store(location, cohort):
+    """A filled workspace, on each back end in turn."""
     with open_workspace(location, person="ann", create=True) as opened:
+        opened.import_cohort(cohort)
+        yield opened
+
+
+@pytest.fixture
+def passphrase():
+    return None
+
+
+@pytest.fixture
+def file_store(path, cohort, passphrase):
+    with open_workspace(str(path), person="ann", create=True, secret=passphrase) as opened:
         opened.import_cohort(cohort)
         yield opened

@@ -21,8 +21,11 @@ def test_other_files_are_refused_and_left_alone(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["ID\n1\n"]
 
 
-def test_a_newer_format_is_refused_and_left_untouched(store, location):
-    store.write(lambda connection: connection.execute(update(schema.workspace).values(format=99)))
+def test_a_newer_format_is_refused_and_left_untouched(file_store, path):
+    location = str(path)
+    file_store.write(
+        lambda connection: connection.execute(update(schema.workspace).values(format=99))
+    )
     before = Path(location).read_bytes()
     with pytest.raises(InputError, match="newer version"):
         open_workspace(location, person="ann")
@@ -42,10 +45,10 @@ def test_a_passphrase_encrypts_the_file(tmp_path, cohort):
         assert store.search("xylophonic") == {"007"}
 
 
-def test_opening_loads_neither_alembic_nor_the_server_driver(store, location):
+def test_opening_loads_neither_alembic_nor_the_server_driver(file_store, path):
     script = (
         "import sys; from reviewer_app.workspace.opening import open_workspace;"
         "open_workspace(sys.argv[1], person='ann').roster();"
         "sys.exit('alembic' in sys.modules or 'psycopg' in sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", script, location], check=True)
+    subprocess.run([sys.executable, "-c", script, path], check=True)

@@ -29,26 +29,23 @@ def test_applicants_come_back_as_imported(store, cohort):
         store.applicants(["7"])
 
 
-@pytest.mark.parametrize(
-    ("query", "found"),
-    [
-        ("ROBOT club", {"008", "NA"}),
-        ('"robotics club"', {"008"}),
-        ("机器人", {"008"}),
-        ("机人", set()),
-        ("zoe", {"007"}),
-        ("00", {"007", "008"}),
-        ("100%", {"NA"}),
-        ("AND", {"NA"}),
-        ("loom OR club", set()),
-        ("%", set()),
-        ("yes", set()),
-        ("secret", set()),
-    ],
-)
-def test_search(store, query, found):
+def test_search(store):
     store.save_note(Note("007", "ann", "secret"), after=0)
-    assert store.search(query) == found
+    expected = {
+        "ROBOT club": {"008", "NA"},
+        '"robotics club"': {"008"},
+        "机器人": {"008"},
+        "机人": set(),
+        "zoe": {"007"},
+        "00": {"007", "008"},
+        "100%": {"NA"},
+        "AND": {"NA"},
+        "loom OR club": set(),
+        "%": set(),
+        "yes": set(),
+        "secret": set(),
+    }
+    assert {query: store.search(query) for query in expected} == expected
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

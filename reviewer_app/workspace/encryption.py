@@ -1,0 +1,60 @@
+"""Setting, changing or removing the passphrase of a workspace file and of all its backups."""
+
+import os
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from reviewer_app.errors import ConflictError, DamagedWorkspaceError, PassphraseError
+from reviewer_app.progress import Progress
+from reviewer_app.workspace import backups, record
+from reviewer_app.workspace.file_database import FileDatabase, opens_with, unlock
+
+
+def change_passphrase(
+    database: FileDatabase, person: str, passphrase: str | None, progress: Progress
+) -> None:
+    # Backups go first, so that an interruption cannot leave plain ones beside an encrypted file.
+    copies = backups.copies_of(database.path)
+    for done, path in enumerate(copies):
+        progress("Rewriting the backups", done, len(copies))
+        try:
+            with FileDatabase(path, database.passphrase) as backup:
+                _rewrite(backup, passphrase, database.path)
+        except (PassphraseError, DamagedWorkspaceError):
+            if not opens_with(path, passphrase):
+                path.unlink()
+    progress("Rewriting the workspace", 0, 0)
+    _rewrite(database, passphrase, database.path)
+    action = "set passphrase" if passphrase else "removed passphrase"
+    database.run(lambda connection: record.append(connection, person, action, {}), write=True)
+
+
+def _rewrite(database: FileDatabase, passphrase: str | None, workspace: Path) -> None:
+    with backups.draft_beside_backups(workspace) as draft, database.lock:
+        before = database.run(record.revision)
+        with database.raw() as raw:
+            raw.execute("ATTACH DATABASE ? AS copy KEY ''", (str(draft),))
+            if passphrase:
+                unlock(raw, "copy", passphrase, new=True)
+            raw.execute("PRAGMA foreign_keys = OFF")
+            raw.execute("SELECT sqlcipher_export('copy')")
+        database.disconnect()
+
+        def swap(connection: Connection) -> None:
+            if record.revision(connection) != before:
+                raise ConflictError(
+                    f"{database.location} is being changed in another window, so its passphrase "
+                    "was not changed. Close that window, then try again."
+                )
+            if os.name != "nt":
+                draft.replace(database.path)
+
+        # The write lock keeps other windows out until the swap. Windows replaces only a closed
+        # file, and refuses if anyone else has it open.
+        database.run(swap, write=True)
+        database.disconnect()
+        if os.name == "nt":
+            with backups.explaining_files(workspace):
+                draft.replace(database.path)
+        database.passphrase = passphrase or None

@@ -1,0 +1,49 @@
+"""Copying a whole workspace between a file and a server, record and all."""
+
+from sqlalchemy import ColumnElement, Connection, Table, insert, select, true, update
+
+from reviewer_app.progress import Progress
+from reviewer_app.workspace import schema, search
+from reviewer_app.workspace.database import batches
+from reviewer_app.workspace.roster import find_applicants
+
+# Assignments come last, so that old disputes and conflicts call no new readers on a server.
+_ABOUT_APPLICANTS = (
+    schema.submissions,
+    schema.documents,
+    schema.derived,
+    schema.decisions,
+    schema.reveals,
+    schema.notes,
+    schema.resolutions,
+    schema.recusals,
+    schema.assignments,
+)
+_BATCH = 100
+
+
+def copy_workspace(source: Connection, target: Connection, progress: Progress) -> None:
+    """Fill a new, empty workspace. It keeps its own identity."""
+
+    def copy(table: Table, chosen: ColumnElement[bool]) -> None:
+        if rows := [row._asdict() for row in source.execute(select(table).where(chosen))]:
+            target.execute(insert(table), rows)
+
+    state = source.execute(select(schema.workspace)).one()._asdict()
+    del state["identity"]
+    target.execute(update(schema.workspace).values(state))
+    copy(schema.bundles, true())
+    copy(schema.settings, true())
+    for numbers in batches(range(1, state["entries"] + 1), 2000):
+        progress("Copying the record", numbers[0], state["entries"])
+        copy(schema.record, schema.record.c.number.between(numbers[0], numbers[-1]))
+    everyone = source.execute(
+        select(schema.applicants.c.key, schema.applicants.c.id).order_by(schema.applicants.c.key)
+    ).all()
+    for number, batch in enumerate(batches(everyone, _BATCH)):
+        progress("Copying applicants", number * _BATCH, len(everyone))
+        first, last = batch[0].key, batch[-1].key
+        copy(schema.applicants, schema.applicants.c.key.between(first, last))
+        for table in _ABOUT_APPLICANTS:
+            copy(table, table.c.applicant.between(first, last))
+        search.index(target, find_applicants(source, [row.id for row in batch]))
