@@ -55,6 +55,8 @@ def open_workspace(
             raise formats.foreign(location)
         database = FileDatabase(path, require_passphrase(path, secret))
     except FileNotFoundError:
+        if _has_backups(path):
+            raise damaged(location) from None
         raise InputError(
             f"There is no workspace at {location}. Check the name, and that its drive is connected."
         ) from None

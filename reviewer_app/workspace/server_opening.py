@@ -42,7 +42,7 @@ def create_committee(
         _create(target)
         if source is not None:
             source.read(copy_workspace, target, progress)
-            record.append(target, "", "moved in", {})
+            record.append(target, source.person, "moved in", {})
 
     with ServerDatabase(url, password) as database:
         if _holds_workspace(database):

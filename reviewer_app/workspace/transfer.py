@@ -3,8 +3,8 @@
 from sqlalchemy import ColumnElement, Connection, Table, insert, select, true, update
 
 from reviewer_app.progress import Progress
-from reviewer_app.workspace import schema, search
-from reviewer_app.workspace.database import batches
+from reviewer_app.workspace import record, schema, search
+from reviewer_app.workspace.database import Database, batches
 from reviewer_app.workspace.roster import find_applicants
 
 # Assignments come last, so that old disputes and conflicts call no new readers on a server.
@@ -20,6 +20,14 @@ _ABOUT_APPLICANTS = (
     schema.assignments,
 )
 _BATCH = 100
+
+
+def copy_to_file(source: Connection, file: Database, person: str, progress: Progress) -> None:
+    def fill(target: Connection) -> None:
+        copy_workspace(source, target, progress)
+        record.append(target, person, "archived", {})
+
+    file.run(fill, write=True)
 
 
 def copy_workspace(source: Connection, target: Connection, progress: Progress) -> None:

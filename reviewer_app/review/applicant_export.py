@@ -1,0 +1,84 @@
+"""Everything held on one applicant, and nothing on anyone else, in one ZIP file."""
+
+import zipfile
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+import msgspec
+
+from reviewer_app.progress import Progress
+from reviewer_app.records import Applicant
+from reviewer_app.review.opinions import Opinions
+from reviewer_app.review.record_book import line_of
+from reviewer_app.review.review import Review
+from reviewer_app.safe_write import replacing
+from reviewer_app.workspace import assignments, decisions, verification
+from reviewer_app.workspace.mentions import ways_to_mention, without_mentions
+
+
+def export_applicant(review: Review, applicant_id: str, path: Path, progress: Progress) -> None:
+    """Write a page to read, the same as JSON, and the original documents."""
+    from reviewer_app.reports.pack import templates
+
+    store = review.store
+    store.require_director("export an applicant's data")
+    progress("Gathering the applicant's data", 0, 0)
+    held = _gather(review, applicant_id)
+    page = templates().get_template("applicant.html").render(held, columns=review.columns)
+    with replacing(path) as draft:
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("applicant.html", page)
+            archive.writestr("applicant.json", msgspec.json.format(msgspec.json.encode(held)))
+            for number, field in enumerate(store.document_fields(applicant_id), start=1):
+                if document := store.document(applicant_id, field):
+                    name = PurePath(document.name.replace("\\", "/")).name
+                    archive.writestr(f"documents/{number} {name}", document.content)
+        store.log("exported an applicant's data", applicant_id=applicant_id)
+
+
+def _gather(review: Review, applicant_id: str) -> dict[str, Any]:
+    store = review.store
+    (applicant,) = store.applicants([applicant_id])
+    roster = store.roster()
+    others = ways_to_mention(roster.ids, roster.names) - ways_to_mention(
+        [applicant.id], [applicant.name]
+    )
+
+    def discreet(text: str) -> str:
+        return without_mentions(text, others, "[another applicant]")
+
+    resolutions = store.read(decisions.resolution_history, applicant_id)
+    entries = store.read(verification.load_entries, applicant_id)
+    return {
+        "applicant": applicant,
+        "fictional": review.fictional,
+        "readers": store.read(assignments.load_assignments).get(applicant_id, []),
+        "decisions": store.history(applicant_id),
+        "notes": [replace(note, text=discreet(note.text)) for note in store.notes(applicant_id)],
+        "resolutions": [replace(one, note=discreet(one.note)) for one in resolutions],
+        "record": [line_of(entry)._asdict() for entry in entries],
+        **_model_opinion(review, applicant),
+    }
+
+
+def _model_opinion(review: Review, applicant: Applicant) -> dict[str, Any]:
+    opinions = review.opinions
+    if not isinstance(opinions, Opinions):
+        return {"model": None, "assessment": None, "effects": []}
+    opinions.study(applicant.id)
+    explanation = opinions.explanation(applicant.id)
+    weights = (*explanation.facts, *explanation.passages) if explanation else ()
+    return {
+        "model": opinions.bundle.description,
+        "assessment": opinions.assessments([applicant.id]).get(applicant.id),
+        "effects": [
+            {
+                "field": field,
+                "text": applicant.fields.get(field, "")[start:end],
+                "effect": weight.effect,
+            }
+            for weight in weights
+            for field, start, end in [weight.passage]
+        ],
+    }

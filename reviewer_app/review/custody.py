@@ -1,0 +1,103 @@
+"""Looking after a workspace: backups, its passphrase, and erasing applicants."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reviewer_app.errors import Cancelled, InputError
+from reviewer_app.progress import Progress, quiet
+from reviewer_app.reports.wording import counted
+from reviewer_app.workspace import backups, encryption, erasure
+from reviewer_app.workspace.backups import Backup
+from reviewer_app.workspace.file_database import FileDatabase
+from reviewer_app.workspace.opening import open_workspace
+from reviewer_app.workspace.store import Store
+
+
+@dataclass(frozen=True)
+class Access:
+    """What it takes to open a workspace, for the jobs that are done while it is off screen."""
+
+    location: str
+    person: str
+    secret: str | None = field(default=None, repr=False)
+
+    def open(self) -> Store:
+        return open_workspace(self.location, person=self.person, secret=self.secret)
+
+
+def keep_backed_up(store: Store, progress: Progress = quiet) -> None:
+    """Back up a file if its newest backup is old and out of date. Otherwise cheap."""
+    if isinstance(store.database, FileDatabase) and backups.is_due(store.database):
+        backups.back_up(store.database, "automatic", progress)
+
+
+def back_up_now(store: Store, progress: Progress) -> Backup:
+    return backups.back_up(_file_of(store), "on request", progress)
+
+
+def backups_of(location: str) -> list[Backup]:
+    return backups.list_backups(Path(location))
+
+
+def restore(access: Access, backup: Backup, progress: Progress) -> None:
+    backups.restore(Path(access.location), backup, access.person, access.secret, progress)
+
+
+def is_encrypted(store: Store) -> bool:
+    return isinstance(store.database, FileDatabase) and store.database.passphrase is not None
+
+
+def set_passphrase(store: Store, passphrase: str | None, progress: Progress) -> None:
+    """Encrypt the workspace and its backups anew or, with None, stop encrypting them."""
+    encryption.change_passphrase(_file_of(store), store.person, passphrase, _unstoppable(progress))
+
+
+def ids_in(text: str) -> list[str]:
+    """Return the IDs in a list that was typed or pasted, one a line."""
+    return list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[\r\n\t]", text)))))
+
+
+def erase(store: Store, ids: Sequence[str], progress: Progress = quiet) -> str:
+    """Erase applicants everywhere. Return what was done, and what lies beyond reach."""
+    store.require_director("erase applicants")
+    ids = list(dict.fromkeys(ids))
+    changed = erasure.erase(store.database, store.person, ids, _unstoppable(progress))
+    backups_words = f" and {counted(changed, 'backup')}" if changed else ""
+    return (
+        f"Erased {counted(len(ids), 'applicant')} from the workspace{backups_words}. "
+        + beyond_reach(store.is_committee)
+    )
+
+
+def beyond_reach(is_committee: bool) -> str:
+    copies = (
+        "archives, the file that was moved in, and the server's own backups and write-ahead log"
+        if is_committee
+        else "copies of the workspace made outside the app"
+    )
+    return (
+        "Erasing cannot reach the files that you imported, earlier exports, a model trained on "
+        f"these applicants, or {copies}. Delete those, and train the model again, yourself."
+    )
+
+
+def _file_of(store: Store) -> FileDatabase:
+    if not isinstance(store.database, FileDatabase):
+        raise InputError(
+            "A committee's workspace is backed up and encrypted by whoever runs its server. To "
+            "keep a copy of your own, archive it to a file."
+        )
+    return store.database
+
+
+def _unstoppable(progress: Progress) -> Progress:
+    """For a job that, half done, would leave the workspace and its backups at odds."""
+
+    def report(step: str, done: int, total: int) -> None:
+        with suppress(Cancelled):
+            progress(step, done, total)
+
+    return report

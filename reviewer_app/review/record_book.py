@@ -1,0 +1,124 @@
+"""The record in words: reading it, verifying it and exporting it."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from reviewer_app.errors import InputError
+from reviewer_app.progress import Progress
+from reviewer_app.records import Answer, Outcome
+from reviewer_app.reports.sheets import Column, write_csv
+from reviewer_app.reports.wording import answer_words, outcome_words
+from reviewer_app.review.review import Review
+from reviewer_app.safe_write import replacing
+from reviewer_app.workspace import verification
+from reviewer_app.workspace.store import Store
+from reviewer_app.workspace.verification import Entry
+
+HEADERS = ("Entry", "When", "Who", "Applicant", "What")
+_HIDDEN = "Hidden until you decide, reveal or audit"
+
+
+class Line(NamedTuple):
+    number: int
+    when: str
+    who: str
+    applicant: str
+    what: str
+
+
+def read_record(review: Review, progress: Progress) -> list[Line]:
+    """Return the record, newest first. It gives away nothing to which this person is blind."""
+
+    def sees(applicant_id: str, stage: str) -> bool:
+        known = applicant_id in review.row_of and stage in review.stages
+        return review.auditing or (known and review.sees(applicant_id, stage))
+
+    entries = _entries(review.store)
+    lines = []
+    for done, entry in enumerate(reversed(entries)):
+        if done % 1000 == 0:
+            progress("Reading the record", done, len(entries))
+        lines.append(line_of(entry, sees))
+    return lines
+
+
+def matching(lines: list[Line], text: str) -> list[Line]:
+    words = text.casefold().split()
+    return [line for line in lines if all(w in " ".join(line[1:]).casefold() for w in words)]
+
+
+def verify_record(store: Store, progress: Progress) -> tuple[bool, str]:
+    """Return whether the record is intact, and the finding in words."""
+    store.require_director("verify the record")
+    found = store.read(verification.verify, progress)
+    if found.fault:
+        return False, (
+            f"The record has been changed outside Second Reader. {found.fault} Keep this "
+            "workspace as it is, and compare it with a backup or an earlier export."
+        )
+    return True, (
+        f"The record is intact, and agrees with the saved decisions. Its last entry, number "
+        f"{found.entries:,}, has the seal {found.head[:16]}. Note the two down to prove later "
+        "that nothing before them was rewritten."
+    )
+
+
+def export_record(store: Store, path: Path, progress: Progress) -> None:
+    """Write the whole record: as CSV to read, or as JSON from which each hash can be checked."""
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".json"):
+        raise InputError(f"{path.name} must end in .csv or .json.")
+    entries = _entries(store)
+    progress("Writing the record", 0, 0)
+    with replacing(path) as draft:
+        if suffix == ".json":
+            draft.write_bytes(msgspec.json.format(msgspec.json.encode(entries)))
+        else:
+            columns = [Column(header) for header in (*HEADERS, "Seal")]
+            write_csv(draft, columns, ((*line_of(entry), entry.hash) for entry in entries))
+        store.log("exported the record", {"entries": len(entries)})
+
+
+def line_of(entry: Entry, sees: Callable[[str, str], bool] = lambda *slot: True) -> Line:
+    detail = msgspec.json.decode(entry.detail)
+    applicant = entry.applicant_id or ("" if entry.key is None else f"(erased, no. {entry.key})")
+    tells = entry.action in ("decided", "resolved") and entry.applicant_id is not None
+    if tells and not sees(applicant, detail["stage"]):
+        what = _HIDDEN
+        if entry.action == "resolved":  # only a flagged applicant has one, so the ID would tell
+            applicant = ""
+    else:
+        what = _words(entry.action, detail)
+    when = f"{datetime.fromisoformat(entry.at).astimezone():%Y-%m-%d %H:%M:%S %z}"
+    return Line(entry.number, when, entry.person, applicant, what)
+
+
+def _entries(store: Store) -> list[Entry]:
+    store.require_director("read the record")
+    return store.read(verification.load_entries)
+
+
+def _words(action: str, detail: dict[str, Any]) -> str:
+    model = f", model {detail.pop('model')[:8]}" if detail.get("model") else ""
+    if action == "decided":
+        outcome = outcome_words(detail["outcome"] and Outcome(detail["outcome"]))
+        manner = " for the office" * detail["for_office"] + ", blind" * detail["blind"]
+        return f"Decided {detail['stage']}: {outcome}{manner}{model}"
+    if action == "resolved":
+        return f"Resolved {detail['stage']}: {answer_words(Answer(detail['answer']))}"
+    facts = ", ".join(
+        f"{name.replace('_', ' ')} {_value_words(value)}"
+        for name, value in detail.items()
+        if value != ""
+    )
+    return action.capitalize() + (f": {facts}" if facts else "") + model
+
+
+def _value_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return " and ".join(map(str, value)) or "none" if isinstance(value, list) else str(value)

@@ -1,0 +1,1 @@
+"""Dialogs for joining and running a committee."""

@@ -1,0 +1,1 @@
+"""Dialogs for backups, the record, the passphrase and applicants' rights."""

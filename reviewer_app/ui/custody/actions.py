@@ -1,0 +1,236 @@
+"""The menu actions that look after a workspace, and its automatic backups."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMenu
+
+from reviewer_app import paths
+from reviewer_app.errors import Cancelled, DamagedWorkspaceError, PassphraseError
+from reviewer_app.progress import Progress
+from reviewer_app.review import custody, record_book
+from reviewer_app.review.applicant_export import export_applicant
+from reviewer_app.review.custody import Access, Backup
+from reviewer_app.review.faults import message_for
+from reviewer_app.review.review import Review
+from reviewer_app.ui import widgets
+from reviewer_app.ui.custody.backups_dialog import BackupsDialog
+from reviewer_app.ui.custody.erase_dialog import EraseDialog
+from reviewer_app.ui.custody.record_dialog import RecordDialog
+from reviewer_app.ui.custody.secret_dialog import SecretDialog
+from reviewer_app.ui.prompts import ask_text
+from reviewer_app.ui.waiting import wait_for
+from reviewer_app.ui.widgets import action, present, tell
+
+if TYPE_CHECKING:
+    from reviewer_app.ui.main_window import MainWindow
+
+_FIRST_LOOK_MS = 5_000  # after the first applicant is on screen
+_NEXT_LOOK_MS = 120_000
+
+
+class CustodyActions(QObject):
+    def __init__(self, window: "MainWindow", file_menu: QMenu, office_menu: QMenu) -> None:
+        """Add the actions to the end of each menu."""
+        super().__init__(window)
+        self._window, self._tasks = window, window.tasks
+        self._for_files = [
+            action(file_menu, "&Backups…", self._show_backups),
+            action(file_menu, "&Passphrase…", self._choose_passphrase),
+        ]
+        self._for_directors = [
+            action(office_menu, "The &record…", self._show_record),
+            action(office_menu, "E&xport this applicant's data…", self._export_applicant),
+            action(office_menu, "&Erase applicants…", self._choose_erasure),
+        ]
+        self._warned = False
+        self.backup_timer = QTimer(self, singleShot=True)
+        self.backup_timer.timeout.connect(self._back_up_if_due)
+        window.opener.opened.connect(self._begin_backups)
+        window.state_changed.connect(self._enable)
+        self._enable()
+
+    def offer_backups(self, access: Access) -> None:
+        """Call this when a workspace turns out to be damaged."""
+
+        def offer(backups: list[Backup]) -> None:
+            if backups:
+                self._list(access, backups, None)
+                return
+            words = (
+                f"{access.location} is damaged, and there is no backup beside it. Put back a copy "
+                "from your office's own backups, or import the applicant files again."
+            )
+            tell(self._window, words, problem=True)
+
+        self._tasks.run(partial(custody.backups_of, access.location), offer, owner=self)
+
+    @property
+    def _review(self) -> Review:
+        assert self._window.presenter is not None
+        return self._window.presenter.review
+
+    @property
+    def _access(self) -> Access:
+        return Access(self._review.store.location, self._review.person, self._review.secret)
+
+    def _enable(self) -> None:
+        store = self._review.store if self._window.presenter else None
+        for each in self._for_files:
+            each.setEnabled(store is not None and not store.is_committee)
+        for each in self._for_directors:
+            each.setEnabled(store is not None and store.is_director)
+
+    def _begin_backups(self) -> None:
+        self._warned = False
+        self.backup_timer.start(_FIRST_LOOK_MS)
+
+    def _back_up_if_due(self) -> None:
+        if self._window.presenter is None:
+            return
+        access = self._access
+
+        def failed(error: Exception) -> None:
+            self.backup_timer.start(_NEXT_LOOK_MS)
+            if isinstance(error, Cancelled) or self._warned:
+                return
+            self._warned = True
+            if isinstance(error, DamagedWorkspaceError):
+                self.offer_backups(access)
+            else:
+                tell(self._window, f"No backup could be made. {message_for(error)}", problem=True)
+
+        work = partial(custody.keep_backed_up, self._review.store)
+        self._tasks.start("", work, lambda _: self.backup_timer.start(_NEXT_LOOK_MS), failed, self)
+
+    def _show_backups(self) -> None:
+        access, work = self._access, partial(custody.back_up_now, self._review.store)
+
+        def back_up() -> None:
+            wait_for(self._window, self._tasks, "Backing up", work, lambda _: self._show_backups())
+
+        listing = partial(custody.backups_of, access.location)
+        self._tasks.run(listing, lambda found: self._list(access, found, back_up), owner=self)
+
+    def _list(
+        self, access: Access, backups: list[Backup], back_up: Callable[[], object] | None
+    ) -> None:
+        dialog = BackupsDialog(self._window, backups, back_up)
+        dialog.accepted.connect(lambda: self._restore(access, dialog.backup))
+        present(dialog)
+
+    def _restore(self, access: Access, backup: Backup) -> None:
+        def work(progress: Progress) -> str:
+            custody.restore(access, backup, progress)
+            return "The backup was restored."
+
+        def unlock(passphrase: str) -> None:
+            self._restore(replace(access, secret=passphrase), backup)
+
+        self._off_screen("Restoring", work, access, access, unlock)
+
+    def _choose_passphrase(self) -> None:
+        access, encrypted = self._access, custody.is_encrypted(self._review.store)
+        words = (
+            "A passphrase encrypts this workspace and its backups. Nobody can recover a forgotten "
+            "one. Close the workspace in any other window first."
+        )
+        dialog = SecretDialog(
+            self._window,
+            "Change the passphrase" if encrypted else "Set a passphrase",
+            words + " Leave the new one blank to stop encrypting." * encrypted,
+            optional=encrypted,
+            current=access.secret if encrypted else None,
+        )
+        dialog.accepted.connect(lambda: self._set_passphrase(access, dialog.secret))
+        present(dialog)
+
+    def _set_passphrase(self, access: Access, passphrase: str | None) -> None:
+        def work(progress: Progress) -> str:
+            with access.open() as store:
+                custody.set_passphrase(store, passphrase, progress)
+            return f"The workspace and its backups are {'now' if passphrase else 'no longer'} encrypted."
+
+        self._off_screen(
+            "Changing the passphrase", work, access, replace(access, secret=passphrase)
+        )
+
+    def _show_record(self) -> None:
+        review = self._review
+
+        def show(lines: list[record_book.Line]) -> None:
+            present(RecordDialog(self._window, self._tasks, review, lines))
+
+        work = partial(record_book.read_record, review)
+        wait_for(self._window, self._tasks, "Reading the record", work, show)
+
+    def _export_applicant(self) -> None:
+        presenter = self._window.presenter
+        if presenter is None or presenter.current is None:
+            tell(self._window, "Go to the applicant first.")
+            return
+        presenter.notes.flush()
+        applicant_id = presenter.current
+        suggested = paths.export_dir() / "Applicant {}.zip".format(re.sub(r"\W", "-", applicant_id))
+        title = f"Export everything held on {applicant_id}"
+        if path := widgets.choose_destination(self._window, title, suggested, "ZIP file (*.zip)"):
+            words = (
+                f"Saved {path}. Other applicants' IDs and full names were taken out of the notes. "
+                "Read the notes before you send it, in case they describe someone else."
+            )
+            work = partial(export_applicant, presenter.review, applicant_id, path)
+            presenter.notes.when_settled(
+                lambda: wait_for(
+                    self._window,
+                    self._tasks,
+                    "Exporting",
+                    work,
+                    lambda _: tell(self._window, words),
+                )
+            )
+
+    def _choose_erasure(self) -> None:
+        presenter, access = self._window.presenter, self._access
+        current = presenter.current if presenter else None
+        dialog = EraseDialog(self._window, current, self._review.store.is_committee)
+
+        def erase(ids: list[str], progress: Progress) -> str:
+            with access.open() as store:
+                return custody.erase(store, ids, progress)
+
+        dialog.accepted.connect(
+            lambda: self._off_screen("Erasing", partial(erase, dialog.ids), access, access)
+        )
+        present(dialog)
+
+    def _off_screen(
+        self,
+        title: str,
+        work: Callable[[Progress], str],
+        before: Access,
+        after: Access,
+        unlock: Callable[[str], object] | None = None,
+    ) -> None:
+        """Close the workspace, do the work, open it again, and say how it went.
+
+        Closing first leaves no pane, undo step or lent document holding what the work removes.
+        """
+        window = self._window
+
+        def reopen(access: Access, words: str, problem: bool = False) -> None:
+            window.opener.open_workspace(access.location, access.secret)
+            self._tasks.when_idle(lambda: tell(window, words, problem=problem))
+
+        def failed(error: Exception) -> None:
+            if unlock and isinstance(error, PassphraseError):
+                ask_text(window, "Unlock the backup", str(error), unlock, secret=True)
+            else:
+                reopen(before, message_for(error), problem=True)
+
+        window.leave(
+            lambda: wait_for(window, self._tasks, title, work, partial(reopen, after), failed)
+        )

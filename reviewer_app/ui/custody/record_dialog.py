@@ -1,0 +1,56 @@
+"""The record: who did what and when."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from reviewer_app import paths
+from reviewer_app.review import record_book
+from reviewer_app.review.review import Review
+from reviewer_app.ui import widgets
+from reviewer_app.ui.custody.table import TextTable
+from reviewer_app.ui.prompts import text_box
+from reviewer_app.ui.tasks import Tasks
+from reviewer_app.ui.waiting import wait_for
+from reviewer_app.ui.widgets import STRETCH, button, column, label, row, set_kind
+
+
+class RecordDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, tasks: Tasks, review: Review, lines: list[record_book.Line]
+    ) -> None:
+        super().__init__(parent)
+        self._tasks, self._store = tasks, review.store
+        self.setWindowTitle("The record")
+        self.resize(960, 560)
+        self.table = TextTable("The record", record_book.HEADERS)
+        self.table.show_rows(lines)
+        self.filter = text_box("Filter the record")
+        self.filter.setPlaceholderText("Filter by person, applicant ID, date or action")
+        self.filter.setClearButtonEnabled(True)
+        self.filter.textChanged.connect(
+            lambda text: tasks.run(
+                partial(record_book.matching, lines, text), self.table.show_rows, owner=self
+            )
+        )
+        self.finding = label("Each entry seals the one before it, so any change shows.", "muted")
+        self.verify, self.export = button("Verify", self._verify), button("Export…", self._export)
+        buttons = row(self.verify, self.export, STRETCH, button("Close", self.reject))
+        self.setLayout(column(self.filter, self.table, self.finding, buttons, margin=16, spacing=9))
+
+    def _verify(self) -> None:
+        work = partial(record_book.verify_record, self._store)
+        wait_for(self, self._tasks, "Verifying the record", work, lambda found: self._say(*found))
+
+    def _export(self) -> None:
+        kinds = "Spreadsheet (*.csv);;With every hash, for checking elsewhere (*.json)"
+        suggested = paths.export_dir() / "Record.csv"
+        if path := widgets.choose_destination(self, "Export the record", suggested, kinds):
+            work = partial(record_book.export_record, self._store, path)
+            wait_for(
+                self, self._tasks, "Exporting", work, lambda _: self._say(True, f"Saved {path}")
+            )
+
+    def _say(self, good: bool, words: str) -> None:
+        self.finding.setText(words)
+        set_kind(self.finding, "notice" if good else "error")
