@@ -137,6 +137,16 @@ def _export(arguments: Arguments) -> None:
     _sum_up(report, request)
 
 
+def _erase(arguments: Arguments) -> None:
+    from reviewer_app.review.custody import erase
+    from reviewer_app.review.sources import open_at_console
+
+    if not arguments.yes:
+        raise InputError("Erasing cannot be undone, and changes the backups too. Add --yes.")
+    with open_at_console(arguments.workspace) as store:
+        say(erase(store, arguments.ids, ConsoleProgress()))
+
+
 def _bundle(arguments: Arguments) -> "Bundle | None":
     from reviewer_app.model.bundle import read_bundle
 
@@ -194,6 +204,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         "paths": {"nargs": "*", "metavar": "PATH", "help": "a workspace, or applicant files"},
         "workspace": {"metavar": "WORKSPACE", "help": "a workspace file or postgresql:// URL"},
         "files": {"nargs": "+", "metavar": "FILE", "help": "applicant files, folders or ZIPs"},
+        "ids": {"nargs": "+", "metavar": "ID", "help": "applicants' IDs"},
+        "--yes": {"action": "store_true", "help": "confirm that this cannot be undone"},
         "--columns": {"type": Path, "metavar": "TOML", "help": "a column map"},
         "--model": {"type": Path, "metavar": "BUNDLE", "help": "a trained model"},
         "--device": {
@@ -243,6 +255,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
             "add files to a workspace",
         ),
         ("export", _export, f"workspace {report}", "write the flagged cases of a workspace"),
+        ("erase", _erase, "workspace ids --yes", "erase applicants from a workspace for good"),
     ):
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         for option in takes.split():

@@ -8,6 +8,7 @@ from reviewer_app.model.bundle import Bundle, check_columns
 from reviewer_app.progress import Progress
 from reviewer_app.reports.report import Report
 from reviewer_app.review.audit import choose_stage
+from reviewer_app.review.custody import keep_backed_up
 from reviewer_app.review.exporting import check_export, exporting
 from reviewer_app.review.managing import import_into, known_columns
 from reviewer_app.review.reporting import Request
@@ -44,6 +45,7 @@ def import_files(
         # The workspace has the text now; only the problems are still needed.
         cohort = Cohort(cohort.columns, (), cohort.problems)
         Review(store, device).analysing()(progress)
+        keep_backed_up(store, progress)
     return cohort, plan
 
 

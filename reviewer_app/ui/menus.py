@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QMenu
 from reviewer_app import __version__
 from reviewer_app.records import Answer, Outcome
 from reviewer_app.reports.wording import MODEL_CAVEAT, answer_words
+from reviewer_app.ui.committee_admin.actions import CommitteeActions
 from reviewer_app.ui.committee_view import ANSWER_KEYS
+from reviewer_app.ui.custody.actions import CustodyActions
 from reviewer_app.ui.opener import Opening
 from reviewer_app.ui.room.room import HIGHLIGHT_VIEWS
 from reviewer_app.ui.room.side_pane import DECISION_KEYS
@@ -39,9 +41,17 @@ class Menus:
         bar = window.menuBar()
         self.by_title = {
             title: bar.addMenu(f"&{title}")
-            for title in ("File", "Edit", "View", "Applicant", "Office", "Help")
+            for title in ("File", "Edit", "View", "Applicant", "Office", "Committee", "Help")
         }
-        fillers = (self._file, self._edit, self._view, self._applicant, self._office, self._help)
+        fillers = (
+            self._file,
+            self._edit,
+            self._view,
+            self._applicant,
+            self._office,
+            self._committee,
+            self._help,
+        )
         for fill, menu in zip(fillers, self.by_title.values(), strict=True):
             fill(menu)
         window.state_changed.connect(self._enable)
@@ -186,6 +196,10 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "&Train a model…", lambda view: view.model.train(), None, Needs.DIRECTOR)
         self._add(menu, "&Load a model…", lambda view: view.model.load(), None, Needs.DIRECTOR)
+        self.custody = CustodyActions(self._window, menu)
+
+    def _committee(self, menu: QMenu) -> None:
+        self.committee = CommitteeActions(self._window, menu)
 
     def _help(self, menu: QMenu) -> None:
         window = self._window

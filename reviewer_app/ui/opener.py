@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QWidget
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.reading import read_cohort
-from reviewer_app.errors import InputError, PassphraseError
+from reviewer_app.errors import DamagedWorkspaceError, InputError, PassphraseError
 from reviewer_app.model.bundle import Bundle, read_bundle
 from reviewer_app.progress import Progress
 from reviewer_app.review import managing
+from reviewer_app.review.custody import Access
 from reviewer_app.review.review import Review
 from reviewer_app.review.sources import current_person
 from reviewer_app.settings import Device
@@ -41,6 +42,7 @@ class Opening:
 
 class Opener(QObject):
     opened = Signal(object)  # a Review
+    damaged = Signal(object)  # an Access
 
     def __init__(
         self,
@@ -109,6 +111,8 @@ class Opener(QObject):
             if isinstance(error, PassphraseError):
                 again = partial(self.open_workspace, location, bundle=bundle)
                 ask_text(self._window, "Unlock the workspace", str(error), again, secret=True)
+            elif isinstance(error, DamagedWorkspaceError):
+                self.damaged.emit(Access(location, person, secret))
             else:
                 self._tasks.failed.emit(error)
 

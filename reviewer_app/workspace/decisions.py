@@ -1,7 +1,7 @@
 """Decisions, reveals and resolutions, and the rule that gives the office's decision."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, exists, func, insert, or_, select
 
 from reviewer_app.errors import ConflictError
-from reviewer_app.records import Answer, Decision, Outcome, Resolution
+from reviewer_app.records import Answer, Decision, Outcome, Resolution, verdict
 from reviewer_app.workspace import record
 from reviewer_app.workspace.keys import key_of
 from reviewer_app.workspace.schema import (
@@ -48,15 +48,6 @@ Slot = tuple[str, str, str | None]  # applicant ID, stage, and the reader or Non
 
 def slot_of(decision: Decision) -> Slot:
     return decision.applicant_id, decision.stage, None if decision.for_office else decision.person
-
-
-def verdict(votes: Collection[Outcome | None], assigned: int = 0) -> Outcome | None:
-    """Return what most readers chose, counting assigned readers who have yet to decide."""
-    cast = Counter(vote for vote in votes if vote not in (None, Outcome.SKIP))
-    for outcome, count in cast.items():
-        if 2 * count > max(cast.total(), assigned):
-            return outcome
-    return None
 
 
 def office_outcomes(

@@ -74,7 +74,7 @@ def opens_with(path: Path, passphrase: str | None) -> bool:
 def damaged(location: str) -> DamagedWorkspaceError:
     return DamagedWorkspaceError(
         f"{location} is damaged or missing. Restore a backup: open the workspace in the window, "
-        "or choose File > Backups there."
+        "or choose Office > Backups there."
     )
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Table, bindparam, delete, insert, select, upd
 from reviewer_app.applicants.cohort import Cohort, Document, fingerprint
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.progress import Progress
-from reviewer_app.records import Applicant, Decision
+from reviewer_app.records import Applicant, Decision, verdict
 from reviewer_app.workspace import decisions, record, schema, search
 from reviewer_app.workspace.column_merge import merge_columns
 from reviewer_app.workspace.database import batches
@@ -136,7 +136,7 @@ def _sort_decision(
         made_here = decision.for_office and any(
             slot[:2] == (decision.applicant_id, decision.stage)
             and not vote.imported
-            and decisions.verdict([vote.outcome]) not in (None, decision.outcome)
+            and verdict([vote.outcome]) not in (None, decision.outcome)
             for slot, vote in slots.items()
         )
     (found.conflicts if made_here else found.decisions).append(decision)

@@ -34,29 +34,28 @@ _NEXT_LOOK_MS = 120_000
 
 
 class CustodyActions(QObject):
-    def __init__(self, window: "MainWindow", file_menu: QMenu, office_menu: QMenu) -> None:
-        """Add the actions to the end of each menu."""
+    def __init__(self, window: "MainWindow", menu: QMenu) -> None:
         super().__init__(window)
         self._window, self._tasks = window, window.tasks
+        menu.addSeparator()
         self._for_files = [
-            action(file_menu, "&Backups…", self._show_backups),
-            action(file_menu, "&Passphrase…", self._choose_passphrase),
+            action(menu, "&Backups…", self._show_backups),
+            action(menu, "&Passphrase…", self._choose_passphrase),
         ]
         self._for_directors = [
-            action(office_menu, "The &record…", self._show_record),
-            action(office_menu, "E&xport this applicant's data…", self._export_applicant),
-            action(office_menu, "&Erase applicants…", self._choose_erasure),
+            action(menu, "The &record…", self._show_record),
+            action(menu, "E&xport this applicant's data…", self._export_applicant),
+            action(menu, "&Erase applicants…", self._choose_erasure),
         ]
         self._warned = False
-        self.backup_timer = QTimer(self, singleShot=True)
+        self.backup_timer = QTimer(self)
         self.backup_timer.timeout.connect(self._back_up_if_due)
         window.opener.opened.connect(self._begin_backups)
+        window.opener.damaged.connect(self._offer_backups)
         window.state_changed.connect(self._enable)
         self._enable()
 
-    def offer_backups(self, access: Access) -> None:
-        """Call this when a workspace turns out to be damaged."""
-
+    def _offer_backups(self, access: Access) -> None:
         def offer(backups: list[Backup]) -> None:
             if backups:
                 self._list(access, backups, None)
@@ -90,6 +89,7 @@ class CustodyActions(QObject):
         self.backup_timer.start(_FIRST_LOOK_MS)
 
     def _back_up_if_due(self) -> None:
+        self.backup_timer.stop()
         if self._window.presenter is None:
             return
         access = self._access
@@ -100,7 +100,7 @@ class CustodyActions(QObject):
                 return
             self._warned = True
             if isinstance(error, DamagedWorkspaceError):
-                self.offer_backups(access)
+                self._offer_backups(access)
             else:
                 tell(self._window, f"No backup could be made. {message_for(error)}", problem=True)
 
@@ -153,7 +153,10 @@ class CustodyActions(QObject):
         def work(progress: Progress) -> str:
             with access.open() as store:
                 custody.set_passphrase(store, passphrase, progress)
-            return f"The workspace and its backups are {'now' if passphrase else 'no longer'} encrypted."
+            return (
+                f"The workspace and its backups are {'now' if passphrase else 'no longer'} "
+                "encrypted."
+            )
 
         self._off_screen(
             "Changing the passphrase", work, access, replace(access, secret=passphrase)

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from reviewer_app.applicants.cohort import fingerprint
 from reviewer_app.errors import ConflictError, InputError
-from reviewer_app.records import Answer, Decision, Note, Outcome, Passage, Resolution
-from reviewer_app.workspace.decisions import verdict
+from reviewer_app.records import Answer, Decision, Note, Outcome, Passage, Resolution, verdict
 from reviewer_app.workspace.opening import open_workspace
 
 YES, NO, SKIP = Outcome.YES, Outcome.NO, Outcome.SKIP
