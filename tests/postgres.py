@@ -37,7 +37,9 @@ class Server:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
-        self._run("initdb", "--no-sync", "--no-locale", "-E", "UTF8", "-U", "postgres")
+        self._run(
+            "initdb", "--no-sync", "--no-locale", "-E", "UTF8", "-U", "postgres", "-A", "reject"
+        )
         (self.data / "pg_hba.conf").write_text(_ACCESS)
         with (self.data / "postgresql.conf").open("a") as settings:
             settings.write(

@@ -43,7 +43,9 @@ def backups_of(location: str) -> list[Backup]:
 
 
 def restore(access: Access, backup: Backup, progress: Progress) -> None:
-    backups.restore(Path(access.location), backup, access.person, access.secret, progress)
+    backups.restore(
+        Path(access.location), backup, access.person, access.secret, _unstoppable(progress)
+    )
 
 
 def is_encrypted(store: Store) -> bool:
@@ -94,7 +96,7 @@ def _file_of(store: Store) -> FileDatabase:
 
 
 def _unstoppable(progress: Progress) -> Progress:
-    """For a job that, half done, would leave the workspace and its backups at odds."""
+    """For a job that rewrites a workspace or its backups, and is not to be left half done."""
 
     def report(step: str, done: int, total: int) -> None:
         with suppress(Cancelled):

@@ -137,7 +137,9 @@ class Lister:
     ) -> dict[Show, np.ndarray]:
         review = self._review
         everyone = np.ones(len(outcomes), bool)
-        mine = self._equal("", review.person) | self._among([id for id, _ in review.own])
+        mine = self._equal("", review.person) | self._among(
+            [*review.assigned, *(id for id, _ in review.own)]
+        )
         resolved = ~everyone
         resolved[list(answers)] = True
         return {

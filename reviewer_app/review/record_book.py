@@ -11,7 +11,7 @@ from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.records import Answer, Outcome
 from reviewer_app.reports.sheets import Column, write_csv
-from reviewer_app.reports.wording import answer_words, outcome_words
+from reviewer_app.reports.wording import answer_words, counted, outcome_words
 from reviewer_app.review.review import Review
 from reviewer_app.safe_write import replacing
 from reviewer_app.workspace import verification
@@ -20,6 +20,12 @@ from reviewer_app.workspace.verification import Entry
 
 HEADERS = ("Entry", "When", "Who", "Applicant", "What")
 _HIDDEN = "Hidden until you decide, reveal or audit"
+_ACTION_WORDS = {
+    "set": "Changed",
+    "noted": "Saved a note",
+    "recused": "Declared a conflict of interest",
+    "moved in": "Moved the workspace to a committee",
+}
 
 
 class Line(NamedTuple):
@@ -110,12 +116,18 @@ def _words(action: str, detail: dict[str, Any]) -> str:
         return f"Decided {detail['stage']}: {outcome}{manner}{model}"
     if action == "resolved":
         return f"Resolved {detail['stage']}: {answer_words(Answer(detail['answer']))}"
+    if action == "set roles":
+        roles = " and ".join(["reader"] * detail["reads"] + ["director"] * detail["directs"])
+        made = f"Made {detail['login']} a {roles}" if roles else f"Removed {detail['login']}"
+        return made + ", with a new password" * detail["new_password"]
+    if action == "assigned" and "readers_each" in detail:
+        return f"Shared out the files, {counted(detail['readers_each'], 'reader')} each"
     facts = ", ".join(
         f"{name.replace('_', ' ')} {_value_words(value)}"
         for name, value in detail.items()
         if value != ""
     )
-    return action.capitalize() + (f": {facts}" if facts else "") + model
+    return _ACTION_WORDS.get(action, action.capitalize()) + (f": {facts}" if facts else "") + model
 
 
 def _value_words(value: object) -> str:

@@ -58,6 +58,7 @@ class Review:
         self.row_of = {id: row for row, id in enumerate(self.roster.ids)}
         self.fictional = is_sample(self.roster.ids)
         self.own = self._own_among(store.decisions())
+        self.assigned = store.assigned()
         self._load_answers()
         digest = store.bundle_digest()
         basis = (

@@ -55,6 +55,7 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(self.tasks)
         self.setStatusBar(self.status)
         self.menus = Menus(self)
+        self.start.committee_wanted.connect(self.menus.committee.join)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
         self.restoreGeometry(QByteArray(self.looks.preferences.layout.get("window", b"")))
 

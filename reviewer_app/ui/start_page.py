@@ -15,6 +15,7 @@ from reviewer_app.ui.widgets import STRETCH, app_icon, button, card, column, lab
 class StartPage(QWidget):
     files_wanted = Signal()
     workspace_wanted = Signal()
+    committee_wanted = Signal()
     sample_wanted = Signal()
     name_wanted = Signal()
     recent_chosen = Signal(str)
@@ -58,13 +59,14 @@ class StartPage(QWidget):
         self.recent = Section("Recent workspaces")
         self.person = button("", self.name_wanted.emit, "link")
         other = button("Open a workspace…", self.workspace_wanted.emit)
+        join = button("Join a committee…", self.committee_wanted.emit)
         middle = QWidget(maximumWidth=760)
         middle.setLayout(
             column(
                 title,
                 row(drop, sample, spacing=14),
                 self.recent,
-                row(other, STRETCH, self.person),
+                row(other, join, STRETCH, self.person),
                 spacing=22,
             )
         )

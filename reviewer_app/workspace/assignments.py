@@ -45,6 +45,11 @@ def load_assignments(connection: Connection) -> dict[str, list[str]]:
     return dict(by_applicant)
 
 
+def files_of(connection: Connection, person: str) -> list[str]:
+    query = select(applicants.c.id).join_from(assignments, applicants)
+    return list(connection.scalars(query.where(assignments.c.person == person)))
+
+
 def workload(connection: Connection) -> Workload:
     unassigned = select(applicants.c.key).except_(select(assignments.c.applicant))
     return Workload(

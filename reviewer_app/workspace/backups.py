@@ -72,6 +72,9 @@ def back_up(database: FileDatabase, reason: str, progress: Progress = quiet) -> 
     at = datetime.now(UTC)
     path = ready_folder(database.path) / f"{at:{_TIME}} {identity}-{revision} {reason}.backup"
     with replacing(path) as draft, FileDatabase(draft, database.passphrase, str(path)) as copy:
+        with copy.raw() as raw:
+            # `replacing` flushes the finished copy, when saves no longer wait for it.
+            raw.execute("PRAGMA synchronous = OFF")
         _copy(database, copy, progress)
         progress("Checking the backup", 0, 0)
         try:

@@ -1,29 +1,34 @@
 """One column map for a workspace that is filled from several files."""
 
-from msgspec.structs import replace
+from typing import Any
 
-from reviewer_app.applicants.column_map import ColumnMap
+from msgspec.structs import asdict, replace
 
-_ROLES = ("essays", "entries", "grades", "numbers", "categories", "groups")
+from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
+
 _USUAL_STAGES = ("shortlist", "recommendation", "offer")
 
 
 def merge_columns(stored: ColumnMap, given: ColumnMap) -> ColumnMap:
     """Keep what the workspace knows. A column that the new map names takes its new role."""
-    named = {field for role in _ROLES for field in getattr(given, role)}
-    merged = {}
-    for role in (*_ROLES, "compare_within", "trusted"):
-        now = getattr(given, role)
-        kept = [field for field in getattr(stored, role) if field in now or field not in named]
-        merged[role] = tuple(dict.fromkeys((*kept, *now)))
-    return replace(
-        stored,
-        name=stored.name or given.name,
-        reader=stored.reader or given.reader,
-        decisions=_merge_stages(stored.decisions, given.decisions),
-        prompts={**stored.prompts, **given.prompts},
-        **merged,
-    )
+    named = {field for role in ROLE_KEYS for field in getattr(given, role)}
+    merged: dict[str, Any] = {}
+    for key, old in asdict(stored).items():
+        new = getattr(given, key)
+        if isinstance(old, tuple):
+            kept = [column for column in old if column in new or column not in named]
+            merged[key] = tuple(dict.fromkeys((*kept, *new)))
+        else:
+            merged[key] = _merge_tables(old, new) if isinstance(old, dict) else old or new
+    merged["decisions"] = _merge_stages(stored.decisions, given.decisions)
+    return replace(stored, **merged)
+
+
+def _merge_tables(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    return stored | {
+        key: stored.get(key, {}) | value if isinstance(value, dict) else value
+        for key, value in given.items()
+    }
 
 
 def _merge_stages(stored: dict[str, str], given: dict[str, str]) -> dict[str, str]:

@@ -107,18 +107,21 @@ def _erase_in(database: Database, person: str, ids: Sequence[str], progress: Pro
 
 def _delete(connection: Connection, person: str, ids: Sequence[str]) -> None:
     keys = list(known_keys(connection, ids).values())
-    names: list[str] = []
+    names = [
+        name
+        for batch in batches(keys)
+        for name in connection.scalars(select(applicants.c.name).where(applicants.c.key.in_(batch)))
+    ]
+    ways = ways_to_mention(ids, names)
+    _remove_from_settings(connection, set(ids), ways)
     for batch in batches(keys):
-        names += connection.scalars(select(applicants.c.name).where(applicants.c.key.in_(batch)))
         search.forget(connection, batch)
         connection.execute(delete(applicants).where(applicants.c.key.in_(batch)))
     for key in keys:
         record.append(connection, person, "erased", {}, key)
+    _remove_from_notes(connection, ways)
     # Other applicants' rows hold the key and a similarity to the erased file.
     connection.execute(delete(derived).where(derived.c.kind == "neighbours"))
-    ways = ways_to_mention(ids, names)
-    _remove_from_notes(connection, ways)
-    _remove_from_settings(connection, ids, ways)
     if on_server(connection):
         connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {BEFORE_UPGRADE_SCHEMA} CASCADE")
     connection.execute(update(workspace).values(unswept=True))
@@ -133,20 +136,29 @@ def _remove_from_notes(connection: Connection, ways: set[str]) -> None:
                 )
 
 
-def _remove_from_settings(connection: Connection, ids: Sequence[str], ways: set[str]) -> None:
-    """Blank an ID or name in people's own settings: where they left off, or a saved search."""
+def _remove_from_settings(connection: Connection, ids: set[str], ways: set[str]) -> None:
+    """Clean people's own settings: where they left off, and the views that they saved."""
+
+    def singles_out(name: str, item: object) -> bool:
+        found = (
+            search.search(connection, item) if name == "search" and isinstance(item, str) else None
+        )
+        return bool(found and found <= ids)
 
     def cleaned(value: object) -> object:
         if isinstance(value, dict):
-            return {name: cleaned(item) for name, item in value.items() if name not in ids}
+            return {
+                without_mentions(name, ways, "[erased]"): cleaned(item)
+                for name, item in value.items()
+                if not singles_out(name, item)
+            }
         if isinstance(value, list):
             return [cleaned(item) for item in value]
         if isinstance(value, str):
             return "" if value in ids else without_mentions(value, ways, "")
         return value
 
-    for owner, name, saved in connection.execute(
-        select(settings).where(settings.c.person != "")
-    ).all():
+    personal = connection.execute(select(settings).where(settings.c.person != "")).all()
+    for owner, name, saved in personal:
         text = msgspec.json.encode(cleaned(msgspec.json.decode(saved))).decode()
         connection.execute(update(settings).filter_by(person=owner, name=name).values(value=text))

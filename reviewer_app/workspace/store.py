@@ -11,6 +11,7 @@ from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant, Decision, Note, Resolution
 from reviewer_app.workspace import (
+    assignments,
     backups,
     decisions,
     importing,
@@ -114,6 +115,10 @@ class Store:
             for batch in batches(list(ids))
             for applicant in self.read(roster.load_applicants, batch)
         ]
+
+    def assigned(self) -> list[str]:
+        """Return the applicants whom a committee has given this person to read."""
+        return self.read(assignments.files_of, self.person)
 
     def search(self, text: str) -> set[str]:
         return self.read(search.search, text)

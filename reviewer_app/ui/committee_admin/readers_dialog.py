@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from reviewer_app.ui.prompts import FormDialog
@@ -17,6 +17,7 @@ class ReadersDialog(FormDialog):
         self.list.setAccessibleName("Readers")
         for login, assigned in readers.items():
             item = QListWidgetItem(login, self.list)
+            item.setSizeHint(QSize(0, 2 * self.list.fontMetrics().height()))
             item.setCheckState(State.Checked if assigned else State.Unchecked)
         heading = label(f"Who reads {applicant_id}", "heading")
         hint = "A decision already made still counts." if readers else "Add readers first."

@@ -29,6 +29,8 @@ def busy(store, cohort):
     store.put_derived("profile", "v", {"007": b"vectorbytes", "008": b"kept"})
     store.put_derived("neighbours", "v", {"008": b"vectorbytes"})
     store.set_setting("place", {"applicant": "007", "zoom": 2}, personal=True)
+    views = {"Zoë Quarrington": {"search": "xylophonic"}, "Law": {"search": "law"}}
+    store.set_setting("views", views, personal=True)
     edited = replace(cohort.applicants[0], fields={"PIQ1": "A xylophonic wurlitzer."})
     store.import_cohort(Cohort(cohort.columns, [edited]))
     return store
@@ -55,6 +57,7 @@ def test_nothing_is_left_and_the_record_still_verifies(busy, path, request):
     assert (busy.search("xylophonic"), busy.search("robotics")) == (set(), {"008", "NA"})
     assert [note.text for note in busy.notes()] == ["Weaker than [erased] ([erased]), not 1007."]
     assert busy.setting("place", personal=True) == {"applicant": "", "zoom": 2}
+    assert busy.setting("views", personal=True) == {"[erased]": {}, "Law": {"search": "law"}}
     assert busy.derived("profile", "v") == {"008": b"kept"}
     assert busy.read(verify, quiet).fault == ""
     last = busy.read(load_entries)[-1]
