@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from reviewer_app.progress import Progress
-from reviewer_app.records import Applicant
+from reviewer_app.records import Applicant, FactWeight, PassageWeight
 from reviewer_app.review.opinions import Opinions
 from reviewer_app.review.record_book import line_of
 from reviewer_app.review.review import Review
@@ -68,7 +68,9 @@ def _model_opinion(review: Review, applicant: Applicant) -> dict[str, Any]:
         return {"model": None, "assessment": None, "effects": []}
     opinions.study(applicant.id)
     explanation = opinions.explanation(applicant.id)
-    weights = (*explanation.facts, *explanation.passages) if explanation else ()
+    weights: list[FactWeight | PassageWeight] = (
+        [*explanation.facts, *explanation.passages] if explanation else []
+    )
     return {
         "model": opinions.bundle.description,
         "assessment": opinions.assessments([applicant.id]).get(applicant.id),

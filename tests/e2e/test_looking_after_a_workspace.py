@@ -106,7 +106,7 @@ def test_one_applicant_is_exported_with_nothing_on_anyone_else(reader, tmp_path)
     assert "chance of a yes" in page
     assert not any(f'"{one.id}"' in held or one.id in page for one in neighbours)
     held = json.loads(held)
-    assert held["applicant"]["fields"] == reader.reading.case.applicant.fields
+    assert held["applicant"]["fields"] == store.applicants(["000000"])[0].fields
     assert [(one["person"], one["outcome"]) for one in held["decisions"]] == [("Reader One", "yes")]
     assert held["effects"]
     assert stat.S_IMODE(path.stat().st_mode) == 0o600

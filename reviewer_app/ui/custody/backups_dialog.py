@@ -46,7 +46,8 @@ class BackupsDialog(FormDialog):
             self.table.selectRow(0)
             return
         self.buttons.button(Buttons.Cancel).setText("Close")
-        self.back_up = button("Back up now", lambda: (self.reject(), back_up()))
+        self.back_up = button("Back up now", back_up)
+        self.back_up.clicked.connect(self.reject)
         self.buttons.addButton(self.back_up, QDialogButtonBox.ButtonRole.ResetRole)
 
     @property
