@@ -5,7 +5,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+# The results that a workspace keeps so that they are worked out once.
+DerivedKind = Literal["assessment", "explanation", "profile", "neighbours"]
 
 
 class Outcome(StrEnum):

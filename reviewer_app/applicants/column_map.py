@@ -38,6 +38,11 @@ class ColumnMap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
         return (*self.grades, *self.numbers, *self.categories, *self.entries, *self.essays)
 
     @property
+    def input_roles(self) -> tuple[tuple[str, ...], ...]:
+        """The inputs, role by role. Stored results go stale when this changes."""
+        return self.grades, self.numbers, self.categories, self.entries, self.essays
+
+    @property
     def labels(self) -> tuple[str, ...]:
         """The short fields by which applicants are filtered, grouped and compared."""
         return tuple(dict.fromkeys((*self.categories, *self.groups, *self.compare_within)))

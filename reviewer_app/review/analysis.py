@@ -67,10 +67,10 @@ def analyse(
     probability, notes = np.full(len(roster.ids), np.nan), list[str]()
     if opinions:
         probability, notes = opinions.assess_everyone(progress)
-    made_by = _digest(profiles.VERSION, columns)
+    made_by = _digest(profiles.VERSION, columns.input_roles, columns.scales)
     described = _profiles(source, roster.ids, columns, made_by, progress)
     space = build_space(described, roster.ids, roster.labels, columns, weights)
-    found_by = _digest(made_by, weights, content_digest(roster))
+    found_by = _digest(made_by, columns.compare_within, weights, content_digest(roster))
     near = _stored_nearest(source, roster, found_by)
     if near is None:
         near = nearest(space, progress)
@@ -88,10 +88,9 @@ def _profiles(
     known = source.derived("profile", made_by)
     missing = [id for id in ids if id not in known]
     for batch in in_batches(missing, 1000, "Describing applicants", progress):
-        described = dict(
-            zip(batch, profiles.describe(source.applicants(batch), columns), strict=True)
-        )
-        source.put_derived("profile", made_by, described)
+        applicants = source.applicants(batch)
+        described = dict(zip(batch, profiles.describe(applicants, columns), strict=True))
+        source.put_derived("profile", made_by, described, applicants)
         known |= described
     return [known[id] for id in ids]
 

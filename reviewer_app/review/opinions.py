@@ -139,13 +139,13 @@ class Opinions(StoredOpinions):
             explained = {
                 each.id: _encode(found) for each in missing if (found := self.explain(each))
             }
-            self.source.put_derived("explanation", self.digest, explained)
+            self.source.put_derived("explanation", self.digest, explained, missing)
 
     def _assess(self, applicants: Sequence[Applicant]) -> dict[str, Assessment]:
         ids = (each.id for each in applicants)
         assessed = dict(zip(ids, self.scorer().assess(applicants), strict=True))
         encoded = {id: _encode(assessment) for id, assessment in assessed.items()}
-        self.source.put_derived("assessment", self.digest, encoded)
+        self.source.put_derived("assessment", self.digest, encoded, applicants)
         return assessed
 
     def _judge_familiarity(self) -> str:

@@ -1,23 +1,28 @@
 """What an analysis reads from and caches in: a workspace, or files that are held only in memory."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.roster import Roster
 from reviewer_app.progress import Progress
-from reviewer_app.records import Applicant
+from reviewer_app.records import Applicant, DerivedKind
 
 T = TypeVar("T")
-Kind = Literal["assessment", "explanation", "profile", "neighbours"]
 
 
 class Source(Protocol):
     def applicants(self, ids: Sequence[str]) -> list[Applicant]: ...
     def derived(
-        self, kind: Kind, source: str, ids: Sequence[str] | None = None
+        self, kind: DerivedKind, source: str, ids: Sequence[str] | None = None
     ) -> dict[str, bytes]: ...
-    def put_derived(self, kind: Kind, source: str, values: Mapping[str, bytes]) -> None: ...
+    def put_derived(
+        self,
+        kind: DerivedKind,
+        source: str,
+        values: Mapping[str, bytes],
+        made_from: Sequence[Applicant] = (),
+    ) -> None: ...
     def setting(self, key: str) -> Any: ...
     def set_setting(self, key: str, value: Any) -> None: ...
 
@@ -34,12 +39,18 @@ class Unsaved:
         return [self._applicants[id] for id in ids]
 
     def derived(
-        self, kind: Kind, source: str, ids: Sequence[str] | None = None
+        self, kind: DerivedKind, source: str, ids: Sequence[str] | None = None
     ) -> dict[str, bytes]:
         held = self._derived.get((kind, source), {})
         return dict(held) if ids is None else {id: held[id] for id in ids if id in held}
 
-    def put_derived(self, kind: Kind, source: str, values: Mapping[str, bytes]) -> None:
+    def put_derived(
+        self,
+        kind: DerivedKind,
+        source: str,
+        values: Mapping[str, bytes],
+        made_from: Sequence[Applicant] = (),
+    ) -> None:
         self._derived.setdefault((kind, source), {}).update(values)
 
     def setting(self, key: str) -> Any:

@@ -1,19 +1,16 @@
 """Results worked out from an applicant's file, kept so that nothing is computed twice."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from sqlalchemy import Connection, delete, insert, select
 
+from reviewer_app.records import DerivedKind
 from reviewer_app.workspace.database import batches
-from reviewer_app.workspace.keys import known_keys
 from reviewer_app.workspace.schema import applicants, derived
-
-Kind = Literal["assessment", "explanation", "profile", "neighbours"]
 
 
 def load_derived(
-    connection: Connection, kind: Kind, source: str, ids: Sequence[str] | None
+    connection: Connection, kind: DerivedKind, source: str, ids: Sequence[str] | None
 ) -> dict[str, bytes]:
     query = (
         select(applicants.c.id, derived.c.value)
@@ -31,18 +28,23 @@ def load_derived(
 
 
 def put_derived(
-    connection: Connection, kind: Kind, source: str, values: Mapping[str, bytes]
+    connection: Connection,
+    kind: DerivedKind,
+    source: str,
+    values: Mapping[str, bytes],
+    fingerprints: Mapping[str, str],
 ) -> None:
-    """Replace these applicants' rows of one kind, passing over anyone erased in the meantime."""
-    for batch in batches(list(known_keys(connection, values).items())):
-        keys = [key for _, key in batch]
-        connection.execute(
-            delete(derived).where(derived.c.kind == kind, derived.c.applicant.in_(keys))
-        )
-        connection.execute(
-            insert(derived),
-            [
-                {"kind": kind, "applicant": key, "source": source, "value": values[applicant_id]}
-                for applicant_id, key in batch
-            ],
-        )
+    """Replace these applicants' rows of one kind, passing over anyone since erased or changed."""
+    held = select(applicants.c.id, applicants.c.key, applicants.c.fingerprint)
+    for batch in batches(list(values)):
+        rows = [
+            {"kind": kind, "applicant": key, "source": source, "value": values[applicant_id]}
+            for applicant_id, key, now in connection.execute(held.where(applicants.c.id.in_(batch)))
+            if fingerprints.get(applicant_id, now) == now
+        ]
+        if rows:
+            keys = [row["applicant"] for row in rows]
+            connection.execute(
+                delete(derived).where(derived.c.kind == kind, derived.c.applicant.in_(keys))
+            )
+            connection.execute(insert(derived), rows)

@@ -166,7 +166,7 @@ def _merged_columns(
 def _follow_new_roles(
     connection: Connection, before: ColumnMap, columns: ColumnMap, progress: Progress
 ) -> None:
-    if _input_roles(before) != _input_roles(columns):
+    if before.input_roles != columns.input_roles:
         connection.execute(delete(schema.derived))
     if set(columns.labels) <= set(before.labels):
         return
@@ -178,10 +178,6 @@ def _follow_new_roles(
             for key, applicant in find_applicants(connection, batch).items()
         ]
         _update(connection, schema.applicants, rows)
-
-
-def _input_roles(columns: ColumnMap) -> tuple[tuple[str, ...], ...]:
-    return columns.essays, columns.entries, columns.grades, columns.numbers, columns.categories
 
 
 def _add(

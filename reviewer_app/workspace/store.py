@@ -1,15 +1,15 @@
 """The one door to a workspace. Each method is one transaction, and any thread may call it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Concatenate, ParamSpec, Self
 
 from sqlalchemy import Connection
 
-from reviewer_app.applicants.cohort import Cohort, Document
+from reviewer_app.applicants.cohort import Cohort, Document, fingerprint
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
-from reviewer_app.records import Applicant, Decision, Note, Resolution
+from reviewer_app.records import Applicant, Decision, DerivedKind, Note, Resolution
 from reviewer_app.workspace import (
     assignments,
     backups,
@@ -22,7 +22,7 @@ from reviewer_app.workspace import (
     search,
 )
 from reviewer_app.workspace.database import Database, T, batches
-from reviewer_app.workspace.derived import Kind, load_derived, put_derived
+from reviewer_app.workspace.derived import load_derived, put_derived
 from reviewer_app.workspace.file_database import FileDatabase
 from reviewer_app.workspace.importing import ImportPlan
 from reviewer_app.workspace.keys import key_of, known_keys
@@ -182,15 +182,23 @@ class Store:
     # Derived results
 
     def derived(
-        self, kind: Kind, source: str, ids: Iterable[str] | None = None
+        self, kind: DerivedKind, source: str, ids: Iterable[str] | None = None
     ) -> dict[str, bytes]:
         """Return the stored results that `source` made, by applicant ID."""
         return self.read(load_derived, kind, source, None if ids is None else list(ids))
 
-    def put_derived(self, kind: Kind, source: str, values: Mapping[str, bytes]) -> None:
+    def put_derived(
+        self,
+        kind: DerivedKind,
+        source: str,
+        values: Mapping[str, bytes],
+        made_from: Sequence[Applicant] = (),
+    ) -> None:
+        """Keep results, except for anyone in `made_from` whose file has changed since."""
+        fingerprints = {applicant.id: fingerprint(applicant) for applicant in made_from}
         # In several transactions, so that a decision never waits long behind a large put.
         for batch in batches(list(values.items()), 4000):
-            self.write(put_derived, kind, source, dict(batch))
+            self.write(put_derived, kind, source, dict(batch), fingerprints)
 
     # The record
 

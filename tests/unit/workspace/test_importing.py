@@ -35,6 +35,13 @@ def test_an_edit_reaches_search_and_drops_only_its_own_derived_rows(store, cohor
     assert store.derived("profile", "v") == {"008": b"b"}
 
 
+def test_a_result_made_from_text_that_has_since_changed_is_not_kept(store, cohort):
+    loaded = store.applicants(["007", "008"])
+    store.import_cohort(Cohort(cohort.columns, [Applicant("007", fields={"PIQ1": "A kiln."})]))
+    store.put_derived("assessment", "m", {"007": b"stale", "008": b"good"}, made_from=loaded)
+    assert store.derived("assessment", "m") == {"008": b"good"}
+
+
 def test_a_file_of_decisions_changes_only_decisions(store, cohort):
     store.put_derived("profile", "v", {"007": b"a"})
     store.import_cohort(decisions_only("shortlist", {"007": YES}))
@@ -89,6 +96,14 @@ def test_the_implicit_stage_survives_a_file_that_names_another(location):
         store.decide(Decision("1", "offer", NO, "ann"), after=0)
         store.import_cohort(decisions_only("shortlist", {"1": YES}))
         assert store.roster().outcomes == {"shortlist": [YES], "offer": [NO]}
+
+
+def test_a_later_maps_words_and_scales_are_added():
+    stored = ColumnMap(id="ID", words={"in": "yes"}, scales={"IB": "ib"})
+    merged = merge_columns(stored, ColumnMap(id="Ref", name="Name", words={"out": "no"}))
+    assert merged == ColumnMap(
+        id="ID", name="Name", words={"in": "yes", "out": "no"}, scales={"IB": "ib"}
+    )
 
 
 def test_a_map_that_names_every_stage_sets_their_order():
