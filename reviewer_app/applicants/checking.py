@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from reviewer_app.applicants.cohort import Cohort, Problem
+from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
 from reviewer_app.applicants.facts import grades_of
 from reviewer_app.records import Applicant, Outcome, as_label
@@ -15,17 +15,27 @@ _SHOWN_CHARACTERS = 70
 
 def check_json(cohort: Cohort) -> dict[str, Any]:
     """Return every applicant as read, and every problem."""
+    columns = cohort.columns
     return {
         "applicants": [
             {
                 "id": applicant.id,
                 "name": applicant.name,
-                "fields": dict(applicant.fields),
+                "fields": {field: applicant.fields.get(field, "") for field in columns.fields},
                 "decisions": {
-                    stage: as_label(outcome) for stage, outcome in applicant.decisions.items()
+                    stage: as_label(applicant.decisions.get(stage)) for stage in columns.decisions
                 },
             }
             for applicant in cohort.applicants
+        ],
+        "reader_decisions": [
+            {
+                "id": vote.applicant_id,
+                "stage": vote.stage,
+                "reader": vote.person,
+                "decision": as_label(vote.outcome),
+            }
+            for vote in cohort.reader_decisions
         ],
         "problems": [problem._asdict() for problem in cohort.problems],
     }
@@ -35,25 +45,19 @@ def check_text(cohort: Cohort) -> str:
     """Return the columns' roles, the decisions counted, one applicant, and the problems."""
     count = len(cohort.applicants)
     lines = [f"{count:,} applicant{'' if count == 1 else 's'}", "", "Columns"]
-    lines += _table(_roles(cohort.columns))
+    lines += _table(_roles(cohort))
     lines += ["", "Decisions"]
-    lines += _table(_decisions(cohort)) or ["  none in these files"]
+    lines += _table(decision_counts(cohort)) or ["  none in these files"]
     for first in cohort.applicants[:1]:
         lines += ["", f"First applicant: {_printable(first.id)}"]
         lines += _table(
             [(field, field_summary(first, field, cohort.columns)) for field in first.fields]
         )
     lines += ["", f"Problems: {len(cohort.problems) or 'none'}"]
-    lines += [f"  {_printable(str_of(problem))}" for problem in cohort.problems[:_SHOWN_PROBLEMS]]
+    lines += [f"  {_printable(str(problem))}" for problem in cohort.problems[:_SHOWN_PROBLEMS]]
     if len(cohort.problems) > _SHOWN_PROBLEMS:
         lines.append(f"  and {len(cohort.problems) - _SHOWN_PROBLEMS:,} more; --json lists them")
     return "\n".join(lines)
-
-
-def str_of(problem: Problem) -> str:
-    place = [problem.file, problem.row and f"row {problem.row}"]
-    place.append(problem.column and f"column “{problem.column}”")
-    return f"{', '.join(filter(None, place))}: {problem.message}"
 
 
 def field_summary(applicant: Applicant, field: str, columns: ColumnMap) -> str:
@@ -82,14 +86,17 @@ def _shortened(text: str) -> str:
     return line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}…"
 
 
-def _roles(columns: ColumnMap) -> list[tuple[str, str]]:
+def _roles(cohort: Cohort) -> list[tuple[str, str]]:
+    columns = cohort.columns
     roles = [("ID", columns.id), ("Name", columns.name), ("Reader", columns.reader)]
     roles += [(key.capitalize(), ", ".join(getattr(columns, key))) for key in ROLE_KEYS]
     roles.append(("Compared within", ", ".join(columns.compare_within)))
+    roles.append(("Not read", ", ".join(cohort.unused)))
     return [(role, named) for role, named in roles if named]
 
 
-def _decisions(cohort: Cohort) -> list[tuple[str, str]]:
+def decision_counts(cohort: Cohort) -> list[tuple[str, str]]:
+    """Return each stage with its column, and how its decisions fall."""
     rows = []
     for stage, column in cohort.columns.decisions.items():
         counts = Counter(applicant.decisions.get(stage) for applicant in cohort.applicants)

@@ -20,6 +20,11 @@ class Problem(NamedTuple):
     column: str | None
     message: str
 
+    def __str__(self) -> str:
+        place = [self.file, f"row {self.row}" if self.row else ""]
+        place.append(f"column “{self.column}”" if self.column else "")
+        return f"{', '.join(filter(None, place))}: {self.message}"
+
 
 class Document(NamedTuple):
     """The original of a PDF, Word or text document that supplied one of an applicant's fields."""
@@ -37,6 +42,7 @@ class Cohort:
     problems: Sequence[Problem] = ()
     reader_decisions: Sequence[Decision] = ()  # single readers' votes, apart from the office's
     documents: Sequence[Document] = ()
+    unused: Sequence[str] = ()  # columns of the files that were not read
 
 
 def passages_of(applicant: Applicant, columns: ColumnMap) -> list[Passage]:

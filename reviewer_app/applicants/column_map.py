@@ -2,15 +2,21 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
+from reviewer_app.applicants.formats.sources import source_at
+from reviewer_app.applicants.headers import header_key
 from reviewer_app.errors import InputError
 from reviewer_app.records import Outcome
 
 # The keys that list columns, each of which gives its columns one role.
 ROLE_KEYS = ("essays", "entries", "grades", "numbers", "categories", "groups")
 SCALE_NAMES = ("a-level", "o-level", "gcse", "ib", "ap", "gpa", "percent")
+_LONGEST_MAP = 5_000_000
+
+Meaning = Literal["yes", "no", "waitlist", "withdrawn", "undecided"]
 
 
 class ColumnMap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -29,8 +35,13 @@ class ColumnMap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     trusted: tuple[str, ...] = ()
     decisions: dict[str, str] = {}  # stage to column, in order
     prompts: dict[str, str] = {}  # field to the heading that readers see
-    words: dict[str, Outcome] = {}  # the office's own decision words
+    words: dict[str, Meaning] = {}  # the office's own decision words
     scales: dict[str, str | tuple[str, ...]] = {}  # field to a scale's name, or grades best first
+    sheets: tuple[str, ...] = ()  # which to read of a workbook's; all that fit if none is named
+    parts: dict[str, tuple[str, ...]] = {}  # field to the columns that make it; # is a set's number
+    split: dict[str, str] = {}  # a long table's field to the column that names each row's own field
+    ignored: tuple[str, ...] = ()  # left out on purpose, so never guessed at in a later file
+    spellings: dict[str, dict[Outcome, str]] = {}  # by stage, as the files had them; for exports
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -53,6 +64,17 @@ class ColumnMap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
         return tuple(dict.fromkeys((*self.inputs, *self.labels)))
 
     @property
+    def roles(self) -> dict[str, str]:
+        """Each field's key among `ROLE_KEYS`."""
+        return {field: key for key in ROLE_KEYS for field in getattr(self, key)}
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """Every column that is read."""
+        names = (self.id, self.name, self.reader, *self.fields, *self.decisions.values())
+        return tuple(filter(None, names))
+
+    @property
     def stages(self) -> tuple[str, ...]:
         """The stages in order. A cycle with no decisions yet has the one stage, offer."""
         return tuple(self.decisions) or ("offer",)
@@ -64,17 +86,17 @@ class ColumnMap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
 def load_columns(path: Path) -> ColumnMap:
     """Read a column map from a TOML file."""
     try:
-        columns = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=ColumnMap)
-    except OSError as error:
+        with source_at(path, f"The column map {path}", chosen=True).open_text() as file:
+            text = file.read(_LONGEST_MAP)
+        # A map pasted from a web page or an email has no-break spaces, which TOML refuses.
+        columns = msgspec.toml.decode(text.replace("\xa0", " "), type=ColumnMap)
+    except (msgspec.DecodeError, RecursionError) as error:
+        fault = str(error).replace("Object", "it").replace("field", "key").replace("$.", "")
         raise InputError(
-            f"The column map {path} could not be opened: {error.strerror}. Check its name."
+            f"The column map {path} could not be read: {fault}. Correct it and try again."
         ) from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(
-            f"The column map {path} could not be read: {error}. Correct it and try again."
-        ) from error
-    if fault := map_fault(columns):
-        raise InputError(f"The column map {path} cannot be used. {fault}")
+    if clash := map_fault(columns):
+        raise InputError(f"The column map {path} cannot be used. {clash}")
     return columns
 
 
@@ -87,9 +109,15 @@ def map_fault(columns: ColumnMap) -> str | None:
     """Return what makes a map contradict itself, and what to do about it."""
     named = [columns.id, columns.name, columns.reader, *columns.decisions.values()]
     named += [field for key in ROLE_KEYS for field in getattr(columns, key)]
-    for column, uses in Counter(filter(None, named)).items():
-        if uses > 1:
+    uses = Counter(map(header_key, named))
+    for column in filter(None, named):
+        if uses[header_key(column)] > 1:
             return f"It gives the column “{column}” more than one role. Keep one."
+    if not columns.id.strip() or not all(columns.decisions.values()):
+        return "It leaves the name of the ID column or of a decision column empty. Fill it in."
+    for stage, column in columns.decisions.items():
+        if column in columns.compare_within:
+            return f"It compares within “{column}”, which is the {stage} decision. Remove that."
     for field, scale in columns.scales.items():
         if isinstance(scale, str) and scale not in SCALE_NAMES:
             return (

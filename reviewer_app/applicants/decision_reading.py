@@ -1,0 +1,80 @@
+"""Decision columns: the office's outcomes, and single readers' votes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from reviewer_app.applicants.cleaning import cells_of, one_spelling
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.outcomes import vocabulary, word_key
+from reviewer_app.applicants.survey import decision_columns
+from reviewer_app.applicants.tables import Table
+from reviewer_app.errors import InputError
+from reviewer_app.records import Decision, Outcome
+from reviewer_app.text.normalise import normalise
+
+
+def outcomes_in(table: Table, header: str, columns: ColumnMap) -> list[Outcome | None]:
+    return _outcomes(table, header, cells_of(table, header), table.numbers, columns)
+
+
+def votes_in(table: Table, header: str, stage: str, columns: ColumnMap) -> list[Decision]:
+    votes = table.votes[header]
+    words, numbers = [vote.word for vote in votes], [vote.row for vote in votes]
+    outcomes = _outcomes(table, header, words, numbers, columns)
+    readers = one_spelling([vote.reader for vote in votes])
+    cast: dict[tuple[str, str], tuple[Outcome, int]] = {}
+    for vote, reader, outcome in zip(votes, readers, outcomes, strict=True):
+        if outcome is None:
+            continue
+        earlier, row = cast.setdefault((vote.id, reader or "Unnamed reader"), (outcome, vote.row))
+        if earlier != outcome:
+            raise InputError(
+                f"{table.sheet.place}, rows {row} and {vote.row}: the ID {vote.id} is repeated "
+                f"with two different decisions by one reader in “{header}”. Keep one."
+            )
+    return [
+        Decision(applicant_id, stage, outcome, reader, imported=True)
+        for (applicant_id, reader), (outcome, _) in cast.items()
+    ]
+
+
+def words_used(tables: Sequence[Table], columns: ColumnMap) -> dict[str, Counter[str]]:
+    """Count each stage's decision words as they are typed."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for table in tables:
+        for stage, header in decision_columns(table, columns):
+            cells = table.columns.get(header) or [vote.word for vote in table.votes.get(header, ())]
+            for cell, count in Counter(cells).items():
+                if word := normalise(cell):
+                    counts[stage][word] += count
+    return counts
+
+
+def spellings_of(tables: Sequence[Table], columns: ColumnMap) -> dict[str, dict[Outcome, str]]:
+    """Return each stage's commonest word for each outcome."""
+    meanings = vocabulary(columns.words)
+    return {
+        stage: {
+            outcome: word
+            for word, _ in reversed(counts.most_common())
+            if (outcome := meanings[word_key(word)])
+        }
+        for stage, counts in words_used(tables, columns).items()
+    }
+
+
+def _outcomes(
+    table: Table, header: str, cells: Sequence[str], numbers: Sequence[int], columns: ColumnMap
+) -> list[Outcome | None]:
+    meanings = vocabulary(columns.words)
+    keys = {cell: word_key(normalise(cell)) for cell in dict.fromkeys(cells)}
+    if unknown := [cell for cell, key in keys.items() if key not in meanings]:
+        word = " ".join(unknown[0].split())[:60]
+        others = ", ".join(f"“{' '.join(cell.split())[:30]}”" for cell in unknown[1:6])
+        raise InputError(
+            f"{table.sheet.place}, row {numbers[cells.index(unknown[0])]}, column “{header}”: "
+            f"“{word}” is not a known decision word{f', nor is {others}' if others else ''}. "
+            "Correct it, or say what it means on import or under [words] in the column map: "
+            "yes, no, waitlist, withdrawn or undecided."
+        )
+    return [meanings[keys[cell]] for cell in cells]

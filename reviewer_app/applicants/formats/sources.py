@@ -1,0 +1,161 @@
+"""The files behind the paths that a person gives: themselves, or what a folder or ZIP holds."""
+
+import io
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+from zipfile import BadZipFile, ZipFile
+
+from reviewer_app.applicants import limits
+from reviewer_app.errors import InputError
+
+# What Excel and record systems write. Rarer single-byte encodings are too easily taken for these.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "big5hkscs", "cp932", "cp949"),
+)
+_BLOCK = 1 << 18
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # as messages give it: with its path inside a folder or ZIP
+    size: int
+    opener: Callable[[], IO[bytes]]
+    chosen: bool  # named by the person, not just found beside other files
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.opener() as file:
+                yield file
+        except (BadZipFile, zlib.error, EOFError) as error:
+            raise damaged(self.name) from error
+        except NotImplementedError as error:
+            raise InputError(
+                f"{self.name} is packed in a way that cannot be read. Unpack it first."
+            ) from error
+        except OSError as error:
+            raise _unreadable(self.name, error) from error
+
+    def read(self, most: int = -1) -> bytes:
+        with self.open() as file:
+            return file.read(most)
+
+    @contextmanager
+    def open_text(self) -> Iterator[io.TextIOWrapper]:
+        """Open as text, with every kind of line end turned into LF."""
+        import chardet
+
+        with self.open() as file:
+            # The first accent may be a gigabyte in, and plain ASCII says nothing of the encoding.
+            blocks = iter(partial(file.read, _BLOCK), b"")
+            sample = next((block for block in blocks if not block.isascii()), None)
+            file.seek(0)
+            found = chardet.detect(sample or file.read(_BLOCK), include_encodings=_ENCODINGS)
+            if found["encoding"] is None:
+                raise damaged(self.name)
+            file.seek(0)
+            try:
+                yield io.TextIOWrapper(file, found["encoding"])
+            except UnicodeError as error:
+                raise InputError(
+                    f"{self.name} is damaged, or mixes two text encodings. Export it again, or "
+                    "save it from Excel as “CSV UTF-8”."
+                ) from error
+
+
+def empty(name: str) -> InputError:
+    return InputError(f"{name} is empty. Export it again.")
+
+
+def damaged(name: str) -> InputError:
+    return InputError(f"{name} is damaged, or is not the kind of file it claims. Export it again.")
+
+
+def locked(name: str) -> InputError:
+    return InputError(f"{name} is password-protected. Save a copy without the password.")
+
+
+def sources_of(paths: Sequence[Path], stack: ExitStack) -> list[Source]:
+    """List the files to read. ZIPs stay open on `stack`; nothing is ever unpacked to disk."""
+    sources: list[Source] = []
+    names = [path.name for path in paths]
+    for path in dict.fromkeys(paths):
+        name = path.name if names.count(path.name) == 1 and path.name else str(path)
+        try:
+            found = _found_at(path, name, stack)
+        except OSError as error:
+            raise _unreadable(name, error) from error
+        if not found:
+            raise InputError(f"{name} is empty. Choose one that holds applicant files.")
+        sources += found
+    limits.check_size("This set of files", sum(each.size for each in sources), limits.TOTAL_BYTES)
+    return sources
+
+
+def _found_at(path: Path, name: str, stack: ExitStack) -> list[Source]:
+    if not path.is_dir():
+        return _file(path, name, stack, chosen=True)
+    sources: list[Source] = []
+    for inner in path.rglob("*"):
+        relative = inner.relative_to(path).as_posix()
+        if inner.is_file() and not _is_litter(relative):
+            sources += _file(inner, f"{name}/{relative}", stack, chosen=False)
+            limits.check_count(name, len(sources), limits.FILES, "files")
+    return sorted(sources, key=lambda source: source.name)
+
+
+def source_at(path: Path, name: str, *, chosen: bool) -> Source:
+    try:
+        size = path.stat().st_size
+    except FileNotFoundError as error:
+        raise InputError(f"{path} was not found. Check its name and folder.") from error
+    except OSError as error:
+        raise _unreadable(name, error) from error
+    limits.check_size(name, size, limits.FILE_BYTES)
+    return Source(name, size, lambda: path.open("rb"), chosen)
+
+
+def _file(path: Path, name: str, stack: ExitStack, *, chosen: bool) -> list[Source]:
+    source = source_at(path, name, chosen=chosen)
+    if source.suffix != ".zip" or not source.size:
+        return [source]
+    try:
+        archive = stack.enter_context(ZipFile(path))
+    except (BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        raise damaged(name) from error
+    limits.check_unpacked(name, archive, limits.FILE_BYTES)
+    sources = []
+    for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        inner = member.filename.replace("\\", "/")
+        if member.flag_bits & 1:
+            raise locked(name)
+        if not inner.endswith("/") and not _is_litter(inner):
+            opener = partial(archive.open, member)
+            sources.append(Source(f"{name}/{inner}", member.file_size, opener, chosen=False))
+    return sources
+
+
+def _is_litter(relative: str) -> bool:
+    """What Windows, macOS and Office leave beside a person's files."""
+    return any(
+        part.startswith((".", "~$", "__MACOSX")) or part.lower() in ("thumbs.db", "desktop.ini")
+        for part in relative.split("/")
+        if part not in (".", "..")
+    )
+
+
+def _unreadable(name: str, error: OSError) -> InputError:
+    return InputError(
+        f"{name} could not be opened: {error.strerror or error}. Close it in any other program, "
+        "and check that you may read it."
+    )

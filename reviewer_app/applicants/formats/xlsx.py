@@ -1,0 +1,96 @@
+"""What the workbook reader does not tell: how far a sheet reaches, and how numbers are shown.
+
+Excel shows the number 17 as 00017, or 0.875 as 87.5%, and people take what they see for the value.
+"""
+
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from reviewer_app.applicants import limits
+from reviewer_app.applicants.formats.sources import damaged
+from reviewer_app.errors import InputError
+
+Formats = dict[int, list[tuple[int, str]]]  # row to each column and its number format
+
+_PERCENT = {"9": "0%", "10": "0.00%"}
+_TELLING = re.compile(r"00+|[0#.,]+%")
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"(?: s="(\d+)")?[^>]*+(?<!/)>')
+_DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+_BLOCK = 1 << 20
+
+
+def inspect(name: str, archive: ZipFile) -> dict[str, Formats]:
+    """Return each sheet's padded and percentage cells, and refuse a sheet that is mostly gap."""
+    if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(archive.namelist()):
+        return {}
+    try:
+        styles = _telling_styles(archive)
+        return {sheet: _formats(name, archive, part, styles) for sheet, part in _sheets(archive)}
+    except ElementTree.ParseError as error:
+        raise damaged(name) from error
+
+
+def as_shown(number: str, number_format: str) -> str:
+    if number_format.endswith("%"):
+        return f"{float(number) * 100:.12g}%"
+    return number.zfill(len(number_format)) if number.isdigit() else number
+
+
+def too_spread_out(name: str) -> InputError:
+    return InputError(
+        f"{name} has a sheet that spans more than the limit of {limits.CELLS:,} cells. Press "
+        "Ctrl+End in Excel to find its last cell, and delete what lies outside the table."
+    )
+
+
+def _sheets(archive: ZipFile) -> Iterator[tuple[str, str]]:
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+        target = targets.get(link, "")
+        part = target[1:] if target.startswith("/") else f"xl/{target}"
+        if part in archive.namelist():
+            yield sheet.get("name", ""), part
+
+
+def _telling_styles(archive: ZipFile) -> dict[bytes, str]:
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    root = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    own = root.iterfind("{*}numFmts/*")
+    codes = _PERCENT | {each.get("numFmtId", ""): each.get("formatCode", "") for each in own}
+    return {
+        str(index).encode(): code
+        for index, style in enumerate(root.iterfind("{*}cellXfs/*"))
+        if _TELLING.fullmatch(code := codes.get(style.get("numFmtId", ""), ""))
+    }
+
+
+def _formats(name: str, archive: ZipFile, part: str, styles: dict[bytes, str]) -> Formats:
+    formats: Formats = {}
+    with archive.open(part) as file:
+        text = file.read(4096)
+        declared = _DIMENSION.search(text)
+        if not styles and declared and _index(declared[1]) * int(declared[2]) < limits.CELLS / 10:
+            return formats
+        height = width = 0
+        while text:
+            block = file.read(_BLOCK)
+            whole = text.rfind(b">") + 1 if block else len(text)
+            for letters, digits, style in _FILLED_CELL.findall(text, 0, whole):
+                row, column = int(digits), _index(letters)
+                height, width = max(height, row), max(width, column)
+                if style in styles:
+                    formats.setdefault(row - 1, []).append((column - 1, styles[style]))
+            if height * width > limits.CELLS:
+                raise too_spread_out(name)
+            text = text[max(whole, len(text) - 200) :] + block
+    return formats
+
+
+def _index(letters: bytes) -> int:
+    """Return 1 for column A and 27 for AA."""
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
