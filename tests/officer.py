@@ -140,6 +140,7 @@ class Officer:
         return mock.patch.multiple(
             QFileDialog,
             getOpenFileNames=lambda *_: (names, ""),
+            getExistingDirectory=lambda *_: names[0],
             getOpenFileName=lambda *_: (names[0], ""),
             getSaveFileName=lambda *_: (names[0], f"(*{Path(names[0]).suffix})"),
         )
@@ -147,6 +148,7 @@ class Officer:
     def open_files(self, *paths, passphrase=""):
         with self.choosing(*paths):
             self.click("Open applicant files")
+        self.click("Continue")
         if passphrase:
             self.type(passphrase, self.dialog().passphrase)
             self.type(passphrase, self.dialog().again)

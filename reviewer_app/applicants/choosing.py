@@ -89,7 +89,7 @@ def missing_column(name: str, sheets: Sequence[Sheet], headings: Sequence[str]) 
     files = list(dict.fromkeys(sheet.file for sheet in sheets))
     where = f"{files[0]} has no" if len(files) == 1 else f"None of {_listed(files)} has a"
     close = get_close_matches(name, headings, 1)
-    hint = f"Did you mean “{close[0]}”?" if close else f"The columns are {_listed(headings)}."
+    hint = f"Did you mean “{close[0]}”?" if close else f"Its other columns are {_listed(headings)}."
     return InputError(
         f"{where} column “{name}”, which the column map names. {hint} Correct the map or the file."
     )

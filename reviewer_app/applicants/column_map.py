@@ -91,7 +91,7 @@ def load_columns(path: Path) -> ColumnMap:
         # A map pasted from a web page or an email has no-break spaces, which TOML refuses.
         columns = msgspec.toml.decode(text.replace("\xa0", " "), type=ColumnMap)
     except (msgspec.DecodeError, RecursionError) as error:
-        fault = str(error).replace("Object", "it").replace("field", "key").replace("$.", "")
+        fault = str(error).replace("Object ", "").replace("field", "key").replace("$.", "")
         raise InputError(
             f"The column map {path} could not be read: {fault}. Correct it and try again."
         ) from error

@@ -50,6 +50,12 @@ def words_used(tables: Sequence[Table], columns: ColumnMap) -> dict[str, Counter
     return counts
 
 
+def unknown_words(tables: Sequence[Table], columns: ColumnMap) -> list[str]:
+    meanings = vocabulary(columns.words)
+    used = (word for counts in words_used(tables, columns).values() for word in counts)
+    return [word for word in used if word_key(word) not in meanings]
+
+
 def spellings_of(tables: Sequence[Table], columns: ColumnMap) -> dict[str, dict[Outcome, str]]:
     """Return each stage's commonest word for each outcome."""
     meanings = vocabulary(columns.words)

@@ -1,6 +1,7 @@
 """Grade scales: what a grade is worth, and which other grades stand beside it."""
 
 import re
+from functools import lru_cache
 
 # A name from the column map's list, or the office's own grades with the best first.
 Scale = str | tuple[str, ...]
@@ -69,6 +70,7 @@ def _implied(field: str, subject: str) -> str | None:
     return next((name for name, sign in _NAMED_IN_HEADER.items() if sign.search(where)), None)
 
 
+@lru_cache(maxsize=1000)
 def _key(grade: str) -> str:
     key = grade.casefold().replace("−", "-")
     return _SPELLINGS.get(key, key)

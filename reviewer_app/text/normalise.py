@@ -12,7 +12,10 @@ _REPLACEMENTS = (
 
 def normalise(text: str) -> str:
     """Return text with LF line ends, composed accents, no BOM or NUL and no space around it."""
+    # Most cells need nothing, and a search for one character is far quicker than a pattern.
+    if text.isascii() and not ("\r" in text or "\x0b" in text or "\x0c" in text or "\0" in text):
+        return text.strip()
     for old, new in _REPLACEMENTS:
-        if old[0] in text:  # A search for one character is far quicker than a regular expression.
+        if old[0] in text:
             text = text.replace(old, new)
     return unicodedata.normalize("NFC", text).strip()

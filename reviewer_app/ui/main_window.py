@@ -75,6 +75,10 @@ class MainWindow(QMainWindow):
         if files := widgets.choose_files(self, "Open applicant files", APPLICANT_FILES):
             self.opener.open(Opening([str(path) for path in files]))
 
+    def choose_folder(self) -> None:
+        if folder := widgets.choose_folder(self, "Open a folder of applicant files"):
+            self.opener.open(Opening([str(folder)]))
+
     def choose_import(self) -> None:
         if files := widgets.choose_files(self, "Import applicant files", APPLICANT_FILES):
             self.opener.import_files(files)

@@ -83,6 +83,7 @@ class Menus:
     def _file(self, menu: QMenu) -> None:
         window = self._window
         action(menu, "Open applicant &files…", window.choose_files, Key.Open)
+        action(menu, "Open a f&older of files…", window.choose_folder)
         action(menu, "Open a &workspace…", window.choose_workspace, "Ctrl+Shift+O")
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))

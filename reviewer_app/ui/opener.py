@@ -20,6 +20,7 @@ from reviewer_app.review.review import Review
 from reviewer_app.review.sources import current_person
 from reviewer_app.settings import Device
 from reviewer_app.ui.import_preview import preview_import
+from reviewer_app.ui.importing.dialog import choose_columns
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.models.pane import adopt_bundle
 from reviewer_app.ui.new_workspace import NewWorkspaceDialog
@@ -154,9 +155,12 @@ class Opener(QObject):
         done: Callable[[Cohort], None],
     ) -> None:
         def work(progress: Progress) -> Cohort:
-            return read_cohort(files, columns, known=known, progress=progress)
+            return read_cohort(files, columns, progress=progress)
 
-        wait_for(self._window, self._tasks, "Reading the files", work, done)
+        if columns:
+            wait_for(self._window, self._tasks, "Reading the files", work, done)
+        else:
+            choose_columns(self._window, self._tasks, files, known, done)
 
     def _enter(
         self,

@@ -136,6 +136,11 @@ def choose_file(parent: QWidget, title: str, kinds: str, start: Path | None = No
     return Path(name) if name else None
 
 
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(paths.export_dir()))
+    return Path(name) if name else None
+
+
 def choose_destination(parent: QWidget, title: str, suggested: Path, kinds: str) -> Path | None:
     """`kinds` is a Qt name filter with one suffix a kind; a name typed without one gets it."""
     name, kind = QFileDialog.getSaveFileName(parent, title, str(suggested), kinds)

@@ -53,7 +53,7 @@ FORMS = {
     "group headings.csv": [["", "Person", "Results", "", "Essays", "", "", "Decision"], *TABLE],
     "empty rows.csv": [[], HEADER, [""] * 8, ROWS[0], [" "], *ROWS[1:], [], []],
     "repeated header.csv": [HEADER, *ROWS[:2], HEADER, *ROWS[2:]],
-    "header case.csv": [[" applicant id", "NAME", "gcea ", "uas", "LEADERSHIP", " piq1", *HEADER[6:]], *ROWS],
+    "header case.csv": [[*(f" {name.swapcase()}" for name in HEADER[:6]), *HEADER[6:]], *ROWS],
     "index column.csv": [[str(number or ""), *row] for number, row in enumerate(TABLE)],
     "forced text.csv": [HEADER, *([f'="{row[0]}"', *row[1:]] for row in ROWS)],
     "UPPER.CSV": CSV,

@@ -1,0 +1,1 @@
+"""The import dialog: roles, decision words, sheets, problems and a preview."""

@@ -1,0 +1,152 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
+
+from reviewer_app.applicants.column_map import load_columns
+from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.records import Outcome
+from reviewer_app.ui.importing.dialog import ImportDialog, choose_columns
+from tests.officer import Officer
+from tests.unit.applicants.files import HEADER, ROWS, TABLE, workbook, write
+
+ODD = [
+    ["Applicant ID", "Q4", "Marks", "Programme", "Email", "Gender", "Decision"],
+    ["07", "I like <b>maths</b>.", "Maths: 7", "Law", "a@example.org", "F", "Hold"],
+    ["08", "So do I.", "Art: 4", "Law", "b@example.org", "M", "Admit"],
+]
+
+
+@pytest.fixture
+def officer(qapp):
+    officer = Officer()
+    yield officer
+    officer.leave()
+
+
+@pytest.fixture
+def opening(officer, tmp_path):
+    def opening(name, content, known=None):
+        cohorts = []
+        path = write(tmp_path, name, content)
+        choose_columns(officer.window, officer.window.tasks, [path], known, cohorts.append)
+        officer.settle()
+        return officer.dialog(), cohorts
+
+    return opening
+
+
+def choose(officer, table, heading, words, column=1, by_key=False, wait=True):
+    officer.dialog().tabs.setCurrentWidget(table.parentWidget())
+    index = table.model().index([line[0] for line in table.lines].index(heading), column)
+    if by_key:
+        table.setCurrentIndex(index)
+        QTest.keyClick(table, Qt.Key.Key_Space)
+    else:
+        middle = table.visualRect(index).center()
+        QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+    [menu] = [each for each in table.findChildren(QMenu) if each.isVisible()]
+    [option] = [each for each in menu.actions() if each.text() == words]
+    menu.setActiveAction(option)
+    QTest.keyClick(menu, Qt.Key.Key_Return)
+    if wait:
+        officer.settle()
+
+
+def roles(dialog):
+    return {line[0]: getattr(line[1], "chosen", line[1]) for line in dialog.columns.lines}
+
+
+def test_corrections_are_previewed_saved_and_reused(officer, opening, tmp_path):
+    dialog, cohorts = opening("a.csv", ODD)
+    assert (roles(dialog)["Email"], roles(dialog)["Gender"]) == (
+        "Not read",
+        "Group (never an input)",
+    )
+    assert "I like <b>maths</b>." in dialog.preview.page.toPlainText()
+    assert not dialog.go_on.isEnabled()
+    assert dialog.words.isVisible()
+    assert "row 2, column “Decision”: “Hold”" in officer.words(dialog)
+
+    choose(officer, dialog.words, "Hold", "Waitlist", by_key=True)
+    choose(officer, dialog.columns, "Q4", "List of activities", wait=False)
+    choose(officer, dialog.columns, "Marks", "Grades")
+    assert dialog.problems.lines[0][:3] == ("a.csv", "2", "Marks")
+    choose(officer, dialog.columns, "Marks", "IB, 7 best", column=2)
+    choose(officer, dialog.columns, "Programme", "Compare within", column=2)
+    choose(officer, dialog.columns, "Gender", "Not read")
+    assert not dialog.problems.lines
+    officer.click("Next")
+    assert "• So do I." in dialog.preview.page.toPlainText()
+    with officer.choosing(tmp_path / "map.toml"):
+        officer.click("Save the map")
+    officer.click("Continue")
+
+    [cohort] = cohorts
+    assert cohort.applicants[0].decisions == {"offer": Outcome.WAITLIST}
+    assert (cohort.columns.entries, cohort.columns.groups) == (("Q4",), ())
+    assert cohort.columns.compare_within == ("Programme",)
+    assert read_cohort([tmp_path / "a.csv"], load_columns(tmp_path / "map.toml")) == cohort
+
+    dialog, again = opening("next year.csv", [[name.upper() for name in ODD[0]], *ODD[1:]])
+    assert "those you chose for these headings before" in officer.words(dialog)
+    officer.click("Continue")
+    assert again[0].applicants == cohort.applicants
+
+
+def test_the_officer_chooses_between_two_sheets(officer, opening):
+    dialog, cohorts = opening("a.xlsx", workbook({"Old": TABLE, "New": [HEADER, ROWS[1]]}))
+    assert dialog.sheets.isVisible()
+    assert not dialog.go_on.isEnabled()
+    choose(officer, dialog.sheets, "New", "Read this one alone")
+    officer.click("Continue")
+    assert [each.id for each in cohorts[0].applicants] == ["NA"]
+
+
+def test_the_officer_names_an_id_column_that_was_not_recognised(officer, opening):
+    dialog, cohorts = opening("a.csv", [["Essay", "Matric"], ["Mine.", "U1"]])
+    assert "no column of applicant IDs" in officer.words(dialog)
+    choose(officer, dialog.columns, "Matric", "Applicant ID")
+    officer.click("Continue")
+    assert [(each.id, each.fields) for each in cohorts[0].applicants] == [
+        ("U1", {"Essay": "Mine."})
+    ]
+
+
+def test_a_stage_moves_from_one_column_to_another(officer, opening):
+    dialog, cohorts = opening("a.csv", [["ID", "Decision", "Round 2"], ["1", "Yes", "No"]])
+    choose(officer, dialog.columns, "Round 2", "Decision: offer")
+    assert roles(dialog)["Decision"] == "Not read"
+    choose(officer, dialog.columns, "Decision", "Decision: shortlist")
+    officer.click("Continue")
+    assert list(cohorts[0].applicants[0].decisions.items()) == [
+        ("shortlist", "yes"),
+        ("offer", "no"),
+    ]
+
+
+def test_a_loaded_map_applies_and_a_protected_input_is_pointed_out(officer, opening, tmp_path):
+    dialog, cohorts = opening("a.csv", TABLE)
+    with officer.choosing(
+        write(tmp_path, "m.toml", 'id = "Applicant ID"\ncategories = ["Gender"]')
+    ):
+        officer.click("Load a map")
+    assert roles(dialog)["Gender"] == "Category"
+    assert "“Gender” looks like a protected attribute" in officer.words(dialog)
+    officer.click("Cancel")
+    assert cohorts == []
+
+
+def test_a_damaged_file_gets_its_message_and_no_dialog(officer, opening):
+    dialog, _ = opening("a.xlsx", b"PK\x03\x04 and no more")
+    assert not isinstance(dialog, ImportDialog)
+    assert "a.xlsx is damaged" in officer.words(dialog)
+
+
+def test_a_folder_goes_through_the_dialog_into_a_workspace(officer, tmp_path):
+    write(tmp_path, "cycle/a.csv", TABLE)
+    with officer.choosing(tmp_path / "cycle"):
+        officer.menu("Open a folder of files…")
+    officer.click("Continue")
+    officer.click("Create")
+    assert sorted(officer.listed()) == sorted(row[0] for row in ROWS)
