@@ -18,6 +18,7 @@ from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 
 _LISTED_HEADINGS = 12
+_OF_AN_APPLICATION = (Kind.ESSAYS, Kind.ENTRIES, Kind.GRADES, Kind.DECISION)
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ def _with_first_column_as_id(each: Headed, problems: list[Problem]) -> Headed:
     if not (
         len(cells) == len(rows) > 0
         and kind_of(heading) is Kind.UNKNOWN
-        and not heading[0].isdigit()
+        and any(kind_of(header) in _OF_AN_APPLICATION for header in each.headers)
         and all(re.fullmatch(r"[\w/-]*\d[\w/-]*", cell) for cell in cells)
     ):
         return each

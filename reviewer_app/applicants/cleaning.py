@@ -13,6 +13,8 @@ from reviewer_app.errors import InputError
 from reviewer_app.text.markup import plain_text
 from reviewer_app.text.normalise import normalise
 
+_EXCEL_CELL = 32_767
+
 
 def cells_of(table: Table, header: str) -> Sequence[str]:
     """Return a column as typed, unless it is ambiguous or too long."""
@@ -35,6 +37,9 @@ def cleaned(
     if field in columns.labels or field == columns.reader:
         return one_spelling(cells)
     texts = [plain_text(cell) for cell in cells]
+    if field in columns.essays and _EXCEL_CELL in (lengths := list(map(len, cells))):
+        message = "This is exactly as long as an Excel cell can be, so its end is probably lost."
+        problems.append(table.problem(lengths.index(_EXCEL_CELL), header, message))
     if field in columns.grades:
         problems += _unreadable_grades(table, header, field, texts, columns)
     return texts

@@ -12,6 +12,8 @@ from reviewer_app.errors import InputError
 from reviewer_app.records import Decision, Outcome
 from reviewer_app.text.normalise import normalise
 
+_OFFERS = {"offer", "offered", "admit", "admitted"}
+
 
 def outcomes_in(table: Table, header: str, columns: ColumnMap) -> list[Outcome | None]:
     return _outcomes(table, header, cells_of(table, header), table.numbers, columns)
@@ -82,5 +84,11 @@ def _outcomes(
             f"“{word}” is not a known decision word{f', nor is {others}' if others else ''}. "
             "Correct it, or say what it means on import or under [words] in the column map: "
             "yes, no, waitlist, withdrawn or undecided."
+        )
+    used = set(keys.values())
+    if "shortlisted" in used - set(map(word_key, columns.words)) and used & _OFFERS:
+        raise InputError(
+            f"{table.sheet.place}, column “{header}”, has “Shortlisted” beside offers, so it may "
+            "not mean yes. Say what it means on import, or under [words] in the column map."
         )
     return [meanings[keys[cell]] for cell in cells]

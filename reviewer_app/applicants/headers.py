@@ -45,21 +45,23 @@ _STAGE_WORDS = {
 _STAGE = {
     stage: re.compile(
         rf"(?:(?:{_READER}|{_PERSON}|final|admissions?|committee|office|human|\d+) )*"
-        rf"(?:{words})(?: (?:decision|outcome|status|made|name|code|final|sl|ar|of|y n|\d+))*"
+        rf"(?:{words})(?: (?:decision|outcome|status|made|name|code|final"
+        r"|most|recent|current|released|sl|ar|of|y n|\d+))*"
     )
     for stage, words in _STAGE_WORDS.items()
 }
 _WHOLE = {
     Kind.ID: "|".join(_IDS),
-    Kind.NAME: rf"(?:{_PERSON} )?(?:full |legal )?name|{_PERSON}",
+    Kind.NAME: rf"(?:{_PERSON} |(?:what is )?your )?(?:full |legal )?name|{_PERSON}",
     Kind.GIVEN_NAME: rf"(?:{_PERSON} |legal )?(?:(?:first|given|fore) ?names?|first|name first)",
     Kind.FAMILY_NAME: rf"(?:{_PERSON} |legal )?(?:(?:last|family|sur) ?name|last|name last)",
     Kind.READER: rf"(?:(?:assigned|first|primary|admissions?|{_READER}|\d+) )*"
     r"(?:reader|reviewer|assessor|evaluator|rater|officer)(?: \d+)?(?: name| id)?(?: \d+)?"
     r"|(?:read|reviewed|decided) by",
+    Kind.OFFICE: r"(?:total |overall |final )?score",
     Kind.DECISION: "|".join(pattern.pattern for pattern in _STAGE.values()),
 }
-# Tried in order. The first two hold even in a long question; a heading is then no safe guide.
+# Tried in order. In a long question only the first two count: the other words may be its topic.
 _ANYWHERE = (
     (
         Kind.PRIVATE,
@@ -118,11 +120,14 @@ _PATTERNS = [
     *((kind, re.compile(rf"\b(?:{pattern})\b").search) for kind, pattern in _ANYWHERE),
 ]
 _ALWAYS = len(_WHOLE) + 2
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
+_WORD = re.compile(
+    r"\b[a-z][A-Z]{3,}|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+"
+)
 _PAPERS = re.compile(r"gce[ao]|uas|piq\d?|sl|ar|of|leadership|type", re.IGNORECASE)
 _LONGEST_HEADING = 1000
 
 
+@lru_cache(maxsize=10_000)
 def header_key(header: str) -> str:
     """Return a heading without the case and spacing that people vary."""
     key = unicodedata.normalize("NFKC", header).casefold().replace("_", "")
@@ -151,7 +156,8 @@ def is_question(header: str) -> bool:
 @lru_cache(maxsize=10_000)
 def kind_of(header: str) -> Kind:
     words = words_of(header)
-    patterns = _PATTERNS[:_ALWAYS] if is_question(header) else _PATTERNS
+    is_open = is_question(header) and not re.match("(?:please )?list ", words)
+    patterns = _PATTERNS[:_ALWAYS] if is_open else _PATTERNS
     return next((kind for kind, matches in patterns if matches(words)), Kind.UNKNOWN)
 
 

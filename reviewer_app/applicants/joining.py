@@ -97,12 +97,12 @@ def _joined_field(
         if header is None or header not in table.columns:
             continue
         texts = cleaned(table, header, field, columns, problems)
-        for row, (each, text) in enumerate(zip(table.ids, texts, strict=True)):
-            if not joined.get(each):
-                joined[each] = text
+        given = dict(zip(table.ids, texts, strict=True))
+        for each in [each for each in table.ids if joined.get(each)] if joined else ():
             # Whoever made a later decision may be another reader, and a name is only shown.
-            elif text and joined[each] != text and field in columns.fields:
-                raise _disagreement(earlier, table, row, header)
+            if given.pop(each) not in ("", joined[each]) and field in columns.fields:
+                raise _disagreement(earlier, table, table.ids.index(each), header)
+        joined |= given
         earlier.append(table)
     return joined
 

@@ -22,6 +22,7 @@ Columns = dict[str, Sequence[str]]
 _QUESTION = r"questions?|prompt|topic|title|item|type|number|no|piq"
 _NAMES = (Kind.NAME, Kind.GIVEN_NAME, Kind.FAMILY_NAME, Kind.ID)
 _WIDE = (Kind.ESSAYS, Kind.DECISION, Kind.NUMBERS)
+_CHATTER = (Kind.UNKNOWN, Kind.CATEGORIES)  # What else differs by row is left unread.
 _MOST_QUESTIONS = 100
 
 
@@ -39,12 +40,14 @@ def with_one_row_each(table: Table, base: ColumnMap | None) -> Table:
         table, is_long = voted, True
     separators: dict[str, str] = {}
     for recipe in _recipes(table, base, varying, len(repeated)):
-        if separators.keys().isdisjoint(recipe.parts) and table.used_up.isdisjoint(recipe.parts):
+        is_listed = len(recipe.parts) == 1 and recipe.field in (base.inputs if base else ())
+        spent = separators.keys() | (frozenset() if is_listed else table.used_up)
+        if spent.isdisjoint(recipe.parts):
             table, is_long = _cooked(table, recipe, separators), True
     if not repeated:
         return table
     if is_long:
-        chatter = {h for h in varying if kind_of(h) in (Kind.UNKNOWN, Kind.CATEGORIES)}
+        chatter = {h for h in varying if kind_of(h) in _CHATTER or says(h, recipes.GRADE)}
         table = replace(table, used_up=table.used_up | (chatter - separators.keys()))
     return _folded(table, rows_of, repeated, separators, is_long)
 
@@ -132,9 +135,12 @@ def _with_votes(table: Table, base: ColumnMap | None, varying: list[str]) -> Tab
         return None
     mapped = [table.find(header) for header in base.decisions.values()] if base else []
     decisions = [h for h in free if kind_of(h) is Kind.DECISION or h in mapped]
-    own = [header for header in decisions if not says(header, "final|office|committee")]
     is_narrow = not any(kind_of(h) in (Kind.ESSAYS, Kind.ENTRIES, Kind.GRADES) for h in free)
-    if not (reader in varying or (is_narrow and says(_title(table), r"readers?|reviews|votes"))):
+    is_titled = is_narrow and says(_title(table), r"readers?|reviews|votes")
+    # A workbook or JSON file that the app wrote heads readers' decisions as it does the office's.
+    is_ours = says(table.sheet.name, "readers? decisions")
+    own = [h for h in decisions if is_ours or not says(h, "final|office|committee")]
+    if not (reader in varying or is_titled):
         own = [h for h in own if is_vote(h) and h not in mapped and len(decisions) > 1]
     elif any(map(is_vote, own)):
         own = [h for h in own if is_vote(h) or h in varying]
@@ -152,7 +158,11 @@ def _with_votes(table: Table, base: ColumnMap | None, varying: list[str]) -> Tab
     }
     gone = {*own, reader} if reader in varying or own == decisions else set(own)
     columns = {header: cells for header, cells in table.columns.items() if header not in gone}
-    return replace(table, columns=columns, votes={**table.votes, **votes})
+    # A score beside a reader's decision is that reader's, and would give the decision away.
+    marks = {h for h in columns if is_narrow and says(h, "scores?|marks?|points")}
+    return replace(
+        table, columns=columns, votes={**table.votes, **votes}, used_up=table.used_up | marks
+    )
 
 
 def _cooked(table: Table, recipe: Recipe, separators: dict[str, str]) -> Table:

@@ -15,6 +15,7 @@ Sets = dict[str, dict[int, str]]  # “Activity # Role” to its headings by num
 
 # The last small number in a heading, unless it is the 2 of H2.
 _NUMBERED = re.compile(r"(.*)(?<![\dHh])(\d{1,2})(?!\d)(\D*)|(.*[a-z]h)(\d{1,2})(\D*)")
+_LOOSE_PART = re.compile(f"(?:{recipes.POST}|{recipes.DETAIL})(?: name)?")
 _GRADE_WORDS = re.compile(rf"\b(?:{recipes.SUBJECT}|{recipes.GRADE}|name|title)\b")
 
 
@@ -108,7 +109,7 @@ def _entry_recipes(templates: dict[str, str], base: ColumnMap | None) -> Iterato
             words = re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", template)
             title = next((word for word in words if kind_of(word) is Kind.ENTRIES), words[0])
             families[title].append(template)
-        elif re.fullmatch(f"{recipes.POST}|{recipes.DETAIL}", words_of(template.replace("#", ""))):
+        elif _LOOSE_PART.fullmatch(words_of(template.replace("#", ""))):
             loose.append(template)
     if any(says(template, recipes.POST) for template in loose):
         title = next(iter(families)) if len(families) == 1 else "Activities"

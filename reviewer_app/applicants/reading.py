@@ -44,7 +44,7 @@ def cohort_of(found: Survey, progress: Progress = quiet, *, guessed: bool = Fals
     return Cohort(
         replace(columns, spellings=columns.spellings | spellings_of(tables, columns)),
         applicants,
-        problems,
+        sorted(problems, key=lambda problem: (problem.file, problem.row or 0)),
         votes,
         found.documents,
         list(dict.fromkeys(header for _, headers in unused for header in headers)),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.headers import Kind, header_key, kind_of
+from reviewer_app.applicants.headers import Kind, header_key, kind_of, says, words_of
 from reviewer_app.text.markup import plain_text
 
 SUBJECT = r"subjects?|course|module"
@@ -47,6 +47,8 @@ def field_name(base: ColumnMap | None, role: str, names: Sequence[str]) -> str:
 
 def may_be_part(header: str) -> bool:
     """Keep a supervisor's email or a reader's rating out of the entry that it stands beside."""
+    if says(header, f"{SUBJECT}|{POST}"):  # The name of a subject or club is nobody's name.
+        header = words_of(header).replace("name", "")
     return kind_of(header) not in (Kind.PRIVATE, Kind.PROTECTED, Kind.OFFICE, Kind.ESSAYS, Kind.ID)
 
 

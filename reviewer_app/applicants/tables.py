@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -68,8 +69,11 @@ class Table:
         """Return this table's heading for a name in a column map."""
         if name in self.columns or name in self.votes:
             return name
-        key = header_key(name)
-        return next((header for header in self.headers if header_key(header) == key), None)
+        return self._by_key.get(header_key(name)) if name else None
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {header_key(header): header for header in reversed(self.headers)}
 
     def sample(self, header: str, count: int = 200) -> list[str]:
         """Return some of a column's filled cells, from all through the table."""
@@ -90,17 +94,18 @@ def header_of(sheet: Sheet, base: ColumnMap | None) -> tuple[int, list[str]]:
     widths = {index: sum(1 for cell in row if cell.strip()) for index, row in first.items()}
     if not widths:
         return 0, []
+    widest = max(widths.values())
     scores: dict[int, int] = {}
     for index, row in first.items():
         headings = {cell for cell in row if len(cell) < 80 and cell.strip()}
         kinds = [kind_of(cell) for cell in headings]
         mapped = sum(header_key(cell) in named for cell in headings)
         # Values such as “Offered” or “School” look like headings too, but never hold an ID's.
-        scores[index] = 2 * mapped + (Kind.ID in kinds) * sum(k is not Kind.UNKNOWN for k in kinds)
-        if scores[index] > 2 and widths[index] == max(widths.values()) and Kind.ID in kinds:
+        recognised = sum(kind is not Kind.UNKNOWN for kind in kinds)
+        scores[index] = 2 * mapped + recognised * (Kind.ID in kinds)
+        if widths[index] == widest and max(recognised, mapped) > max(widest / 2, 2):
             break
-    wide = max(widths.values()) / 2
-    index = max(scores, key=lambda index: (scores[index], widths[index] > wide))
+    index = max(scores, key=lambda index: (scores[index], widths[index] >= max(widest / 2, 2)))
     return index, [tidy_header(cell) for cell in sheet.rows[index]]
 
 
@@ -122,8 +127,11 @@ def table_of(sheet: Sheet, start: int, headers: Sequence[str], id_index: int) ->
     faults, unheaded = {}, []
     seen: dict[str, tuple[int, str]] = {}
     uses: Counter[str] = Counter()
-    for index in range(max(map(len, [headers, *rows]))):
-        cells = [row[index] if index < len(row) else "" for row in rows]
+    width = max(map(len, [headers, *rows]))
+    limits.check_count(sheet.place, width * len(rows), limits.CELLS, "cells")
+    rows = [row if len(row) == width else (*row, *[""] * (width - len(row))) for row in rows]
+    for index in range(width):
+        cells = [row[index] for row in rows]
         header = headers[index] if index < len(headers) else ""
         if not header:
             if not any(map(str.strip, cells)):
@@ -173,7 +181,8 @@ def _applicant_rows(
                 message = f"Excel has rounded the ID to {typed}. Export the IDs again, as text."
                 problems.append(Problem(sheet.place, number, headers[id_index], message))
         if sheet.separator and len(row) != width:
-            problems += _ragged(sheet, number, row, width)
+            is_prose = " " in typed and not are_words
+            problems += _ragged(sheet, number, row, width, is_prose)
         ids.append(typed)
         numbers.append(number)
         rows.append(row)
@@ -221,11 +230,12 @@ def _checked_id(sheet: Sheet, number: int, typed: str, row: Row, id_header: str)
     return forced[1] if (forced := _FORCED_TEXT.fullmatch(typed)) else typed
 
 
-def _ragged(sheet: Sheet, number: int, row: Row, width: int) -> list[Problem]:
-    if any(map(str.strip, row[width:])):
+def _ragged(sheet: Sheet, number: int, row: Row, width: int, id_is_prose: bool) -> list[Problem]:
+    if any(map(str.strip, row[width:])) or (id_is_prose and len(row) < width):
         raise InputError(
             f"{sheet.place}, row {number}, has {len(row)} cells and the header has {width}. A cell "
-            "probably holds a separator but lacks quotation marks. Add them, or export it again."
+            "probably holds a separator or a line break but lacks quotation marks. Add them, or "
+            "export the file again."
         )
     if len(row) > width:
         return []

@@ -1,5 +1,6 @@
 """What the import dialog shows of a draft, and the change that each of its choices makes."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,7 @@ _SCALES = {
     "percent": "Percentages",
 }
 _COMPARISONS = {False: "Compare across", True: "Compare within"}
+_ABOUT_THE_MAP = re.compile(r"(\w) on import\b[^“]*$")
 _MOST_ROWS = 500
 _PREVIEWS = 25
 _PREVIEW_CHARACTERS = 2500
@@ -71,7 +73,7 @@ class Choices:
     draft: Draft
     title: str
     summary: str
-    caution: str
+    notice: str  # what stands in the way, or else what may be unwise
     columns: Sequence[Line]  # heading, role, option, example
     words: Sequence[Line]  # word, meaning, count
     sheets: Sequence[Line]  # sheet, whether read, size
@@ -89,7 +91,7 @@ def choices_of(draft: Draft, known: ColumnMap | None) -> Choices:
         draft,
         counted(len(applicants), "applicant") if cohort else "These files cannot be read yet",
         ".  ".join(f"{stage[0].upper()}{stage[1:]}: {count}" for stage, count in counts),
-        _caution(draft.columns),
+        _notice(draft),
         list(_columns(draft, stages) if draft.found else _bare_columns(draft)),
         _words(draft),
         _sheets(draft),
@@ -215,8 +217,11 @@ def _problems(draft: Draft) -> list[Line]:
     return lines
 
 
-def _caution(columns: ColumnMap) -> str:
-    risky = [name for name in columns.inputs if kind_of(name) in (Kind.PRIVATE, Kind.PROTECTED)]
+def _notice(draft: Draft) -> str:
+    if draft.fault:  # Its last sentence sends those at a terminal to the column map.
+        return _ABOUT_THE_MAP.sub(r"\1 below.", draft.fault)
+    inputs = draft.columns.inputs
+    risky = [name for name in inputs if kind_of(name) in (Kind.PRIVATE, Kind.PROTECTED)]
     if not risky:
         return ""
     return (

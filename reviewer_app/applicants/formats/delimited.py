@@ -11,6 +11,7 @@ from typing import TextIO
 from reviewer_app.applicants import limits
 from reviewer_app.applicants.formats.sheet import Row, Sheet, gather
 from reviewer_app.applicants.formats.sources import Source
+from reviewer_app.applicants.headers import Kind, kind_of
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 
@@ -42,22 +43,28 @@ def first_rows(source: Source) -> tuple[str, list[list[str]]]:
     return separator, _sample_rows(sample, separator)
 
 
+def has_id_heading(rows: list[list[str]]) -> bool:
+    cells = (cell for row in rows[:10] if len(row) > 1 for cell in row)
+    return any(len(cell) < 30 and kind_of(cell) is Kind.ID for cell in cells)
+
+
 def _sample_rows(sample: str, separator: str) -> list[list[str]]:
     rows = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
     return list(islice(filter(any, rows), _SAMPLE_ROWS))
 
 
 def _likeliest_separator(sample: str) -> str:
-    """The right separator gives most rows one width, starting with the header."""
+    """The right separator gives most rows one width, and sets the ID's heading apart."""
 
     def fit(separator: str) -> tuple[float, int]:
-        widths = [len(row) for row in _sample_rows(sample, separator)]
+        rows = _sample_rows(sample, separator)
+        widths = [len(row) for row in rows]
         counts = Counter(width for width in widths if width > 1)
         if not counts:
             return 0, 0
         width = max(counts, key=lambda width: (counts[width], width))
         header = next(row for row, cells in enumerate(widths) if cells > max(width / 2, 1))
-        return counts[width] / len(widths) + 1 / (1 + header), width
+        return counts[width] / len(widths) + 1 / (1 + header) + 2 * has_id_heading(rows), width
 
     return max(_SEPARATORS, key=fit)
 

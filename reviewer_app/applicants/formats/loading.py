@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reviewer_app.applicants.cohort import Problem
-from reviewer_app.applicants.formats.delimited import first_rows, read_delimited
+from reviewer_app.applicants.formats.delimited import first_rows, has_id_heading, read_delimited
 from reviewer_app.applicants.formats.documents import Paper, read_document
 from reviewer_app.applicants.formats.json_records import read_json
 from reviewer_app.applicants.formats.sheet import Sheet
 from reviewer_app.applicants.formats.sources import Source, damaged, empty, sources_of
 from reviewer_app.applicants.formats.workbooks import read_workbook
-from reviewer_app.applicants.headers import Kind, kind_of
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
 
@@ -62,7 +61,7 @@ def _is_text_document(source: Source) -> bool:
         separator, rows = first_rows(source)
     except InputError:
         return True
-    if any(len(row) > 1 and Kind.ID in map(kind_of, row) for row in rows[:5]):
+    if has_id_heading(rows):
         return False
     return not (separator == "\t" and len(rows) > 1 and all(len(r) > 1 and r[0] for r in rows[:2]))
 

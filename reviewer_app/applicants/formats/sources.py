@@ -2,6 +2,7 @@
 
 import io
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -88,9 +89,9 @@ def locked(name: str) -> InputError:
 def sources_of(paths: Sequence[Path], stack: ExitStack) -> list[Source]:
     """List the files to read. ZIPs stay open on `stack`; nothing is ever unpacked to disk."""
     sources: list[Source] = []
-    names = [path.name for path in paths]
+    uses = Counter(path.name for path in paths)
     for path in dict.fromkeys(paths):
-        name = path.name if names.count(path.name) == 1 and path.name else str(path)
+        name = path.name if uses[path.name] == 1 and path.name else str(path)
         try:
             found = _found_at(path, name, stack)
         except OSError as error:

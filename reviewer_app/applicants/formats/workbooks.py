@@ -16,7 +16,7 @@ from python_calamine import (
 )
 
 from reviewer_app.applicants import limits
-from reviewer_app.applicants.formats import xlsx
+from reviewer_app.applicants.formats import sheet_xml
 from reviewer_app.applicants.formats.sheet import Row, Sheet, gather
 from reviewer_app.applicants.formats.sources import Source, damaged, locked
 from reviewer_app.progress import Progress
@@ -35,7 +35,7 @@ def read_workbook(source: Source, progress: Progress) -> list[Sheet]:
                 is_ods = "content.xml" in archive.namelist()
                 if is_ods and b"encryption-data" in _manifest(archive):
                     raise locked(source.name)
-                formats = xlsx.inspect(source.name, archive)
+                formats = sheet_xml.inspect(source.name, archive)
         elif _ENCRYPTED in content:
             raise locked(source.name)
     try:
@@ -54,7 +54,7 @@ def read_workbook(source: Source, progress: Progress) -> list[Sheet]:
         raise locked(source.name) from error
     except CalamineError as error:
         if "limit exceeded" in str(error):
-            raise xlsx.too_spread_out(source.name) from error
+            raise sheet_xml.too_spread_out(source.name) from error
         raise damaged(source.name) from error
     except BaseException as error:
         # The Rust reader panics on some damaged files, and its exception cannot be imported.
@@ -70,7 +70,7 @@ def _manifest(archive: ZipFile) -> bytes:
 
 def _rows(
     sheet: CalamineSheet,
-    formats: xlsx.Formats,
+    formats: sheet_xml.Formats,
     merged: list[tuple[tuple[int, int], tuple[int, int]]],
 ) -> Iterator[Row]:
     if sheet.start is None:
@@ -85,7 +85,7 @@ def _rows(
         row = margin + [cell if type(cell) is str else _text(cell) for cell in cells]
         for column, shown in formats.get(index, ()):
             if column < len(row) and type(cells[column - len(margin)]) in (int, float):
-                row[column] = xlsx.as_shown(row[column], shown)
+                row[column] = sheet_xml.as_shown(row[column], shown)
         for column, bottom in merges_from.get(index, ()):
             if column < len(row):
                 carried[column] = bottom, row[column]

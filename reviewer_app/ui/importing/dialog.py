@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QSplitter, QTabWidget, QWidget
 
 from reviewer_app import paths
@@ -73,11 +74,11 @@ class ImportDialog(QDialog):
             page.setLayout(column(label(help_text, "muted"), table, margin=8))
             self.tabs.addTab(page, table.accessibleName())
             table.edited.connect(self._edit)
-        self._lay_out()
+        self._lay_out(parent.size())
         self._show(choices)
         self.finished.connect(self._stop)
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, room: QSize) -> None:
         halves = QSplitter(childrenCollapsible=False, handleWidth=10)
         halves.setStyleSheet("QSplitter::handle { background: transparent; }")
         halves.addWidget(self.tabs)
@@ -96,7 +97,6 @@ class ImportDialog(QDialog):
         layout = column(self._title, self._summary, self._notice, halves, buttons, margin=14)
         layout.setStretchFactor(halves, 1)
         self.setLayout(layout)
-        room = self.parentWidget().size() if self.parentWidget() else self.size()
         self.resize(min(1200, max(room.width() - 60, 800)), min(760, max(room.height() - 60, 520)))
 
     def _show(self, choices: Choices) -> None:
@@ -105,7 +105,7 @@ class ImportDialog(QDialog):
         self._title.setText(choices.title)
         for shown, text in (
             (self._summary, choices.summary),
-            (self._notice, draft.fault or choices.caution),
+            (self._notice, choices.notice),
         ):
             shown.setText(text)
             shown.setVisible(bool(text))
@@ -175,5 +175,5 @@ def _help_texts(remembered: bool) -> tuple[str, ...]:
         "“Compare within” finds similar applicants only among those who share that value.",
         "Only Yes and No count as decided. A blank is undecided.",
         "The sheets that are read are joined on applicant ID.",
-        "The files can be imported as they are, but look at these first.",
+        "These do not stop the import, but each may be worth correcting in its file.",
     )

@@ -29,6 +29,9 @@ def role_of(read, header, *cells):
         ("SL", "Shortlisted", "shortlist"),
         ("AR", "Not Recommended", "recommendation"),
         ("Final Decision", "Admit", "offer"),
+        ("Decision Most Recent Name", "Admit", "offer"),
+        ("List your leadership roles and activities, one to a line", "Cox", "entries"),
+        ("Overall Score", "4", None),
         ("Status", "Denied", "offer"),
         ("Type", "Transfer", None),
         ("Essay Score", "4", None),
@@ -56,6 +59,11 @@ def test_roles(read, header, cell, role):
 )
 def test_a_protected_attribute_or_contact_detail_is_never_an_input(read, header, cell):
     assert role_of(read, header, cell, cell) in ("groups", None)
+
+
+def test_a_first_column_of_codes_is_taken_for_the_id_and_reported(read):
+    cohort = read([["Matric", "State", "Essay", "Decision"], ["U1", "ID", "Mine.", "Yes"]])
+    assert (cohort.applicants[0].id, cohort.problems[0].column) == ("U1", "Matric")
 
 
 def test_the_likeliest_id_and_decision_are_taken_and_the_other_reported(read):

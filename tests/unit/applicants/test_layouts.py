@@ -132,6 +132,16 @@ def test_the_office_s_decision_stands_beside_numbered_readers(read):
     ]
 
 
+def test_a_reader_s_score_is_no_input(read):
+    reads = [["ID", "Reviewer", "Vote", "Merit Score"], ["01", "K", "Y", 3], ["01", "L", "Y", 3]]
+    assert read({"a.csv": PEOPLE, "b.csv": reads}).columns.inputs == ("PIQ1",)
+
+
+def test_a_subject_s_name_and_level_join_its_grade(read):
+    rows = [["ID", "Subject 1 Name", "Subject 1 Level", "Subject 1 Grade"], [1, "Art", "H2", "A"]]
+    assert fields(read(rows)) == {"1": {"Grades": "H2 Art: A"}}
+
+
 def test_a_row_for_each_stage(read):
     rows = [["ID", "Stage", "Decision"], [1, "Offer", "No"], [1, "Shortlist", "Yes"]]
     assert list(read(rows).applicants[0].decisions.items()) == [

@@ -50,6 +50,8 @@ CASES = {
     "closed later.csv": ('ID,Essay,Type\n1,"a,Y\n2,b,N\n3,c",Y\n', "row 2", "quotation mark"),
     "reopened.csv": ('ID,Essay,Type\n1,"a,Y\n2,"b, c",N\n', "row 2", "quotation mark"),
     "bare comma.csv": ("ID,Essay,Type\n1,a,Y\n2,b, c,N\n", "row 3", "4 cells"),
+    "bare break.csv": ("ID,Essay,Type\n1,a,Y\n2,b\nand so on,N\n3,c,Y\n", "row 4", "line break"),
+    "progress.csv": ([["ID", "Status"], [1, "Shortlisted"], [2, "Offered"]], "beside offers"),
     "mixed.csv": ("ID,Essay\n1,é é é\n".encode() + b"2,a\n" * 99_000 + b"3,\xe9 \n", "encodings"),
     "two sheets.xlsx": (TWO_SHEETS, "“2025” and “2026”", "sheets ="),
     "nothing.csv": (b"", "is empty"),
@@ -76,6 +78,15 @@ CASES = {
     "long row.csv": ("ID,Essay\n1," + "a" * 5_000_001, "row 2", "5,000,000 characters"),
     "wide.csv": ("ID" + ",a" * 20_001, "20,000 columns"),
     "packed tight.zip": (zipped({"a.csv": bytes(51_000_000)}), "too large once unpacked"),
+    "far cell.ods": (
+        zipped(
+            {
+                "content.xml": '<table:table-row table:number-rows-repeated="90000">'
+                '<table:table-cell table:number-columns-repeated="500" office:value-type="float">'
+            }
+        ),
+        "Ctrl+End",
+    ),
     "far cell.xlsx": (
         workbook({"S": TABLE}, lambda book: book.worksheets()[0].write(999_999, 80, "x")),
         "Ctrl+End",

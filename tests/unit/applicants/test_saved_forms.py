@@ -50,6 +50,7 @@ FORMS = {
     "cr.csv": CSV.replace("\n", "\r"),
     "decomposed.csv": unicodedata.normalize("NFD", CSV),
     "title.csv": [["Applicants, 2026"], ["Report ID", "77"], [], *TABLE],
+    "title with commas.csv": "A, b, c\nD, e, f\n" + delimited(TABLE, delimiter=";"),
     "group headings.csv": [["", "Person", "Results", "", "Essays", "", "", "Decision"], *TABLE],
     "empty rows.csv": [[], HEADER, [""] * 8, ROWS[0], [" "], *ROWS[1:], [], []],
     "repeated header.csv": [HEADER, *ROWS[:2], HEADER, *ROWS[2:]],

@@ -5,6 +5,7 @@ Excel shows the number 17 as 00017, or 0.875 as 87.5%, and people take what they
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -18,11 +19,16 @@ _PERCENT = {"9": "0%", "10": "0.00%"}
 _TELLING = re.compile(r"00+|[0#.,]+%")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"(?: s="(\d+)")?[^>]*+(?<!/)>')
 _DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+_OPEN_DOCUMENT_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?=[\s/>])([^<>]*)>")
+_REPEATED = re.compile(rb'-repeated="(\d{1,12})"')
+_ANY_SPAN = 15_000_000  # cells, however few of them are filled
 _BLOCK = 1 << 20
 
 
 def inspect(name: str, archive: ZipFile) -> dict[str, Formats]:
     """Return each sheet's padded and percentage cells, and refuse a sheet that is mostly gap."""
+    if "content.xml" in archive.namelist():
+        _check_open_document(name, archive)
     if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(archive.namelist()):
         return {}
     try:
@@ -40,8 +46,8 @@ def as_shown(number: str, number_format: str) -> str:
 
 def too_spread_out(name: str) -> InputError:
     return InputError(
-        f"{name} has a sheet that spans more than the limit of {limits.CELLS:,} cells. Press "
-        "Ctrl+End in Excel to find its last cell, and delete what lies outside the table."
+        f"{name} has a sheet that spans more cells than the limit, {limits.CELLS:,}, or a stray "
+        "cell far from the rest. Press Ctrl+End in Excel to find it, and delete it."
     )
 
 
@@ -72,25 +78,49 @@ def _telling_styles(archive: ZipFile) -> dict[bytes, str]:
 def _formats(name: str, archive: ZipFile, part: str, styles: dict[bytes, str]) -> Formats:
     formats: Formats = {}
     with archive.open(part) as file:
-        text = file.read(4096)
-        declared = _DIMENSION.search(text)
-        if not styles and declared and _index(declared[1]) * int(declared[2]) < limits.CELLS / 10:
-            return formats
-        height = width = 0
-        while text:
-            block = file.read(_BLOCK)
-            whole = text.rfind(b">") + 1 if block else len(text)
-            for letters, digits, style in _FILLED_CELL.findall(text, 0, whole):
-                row, column = int(digits), _index(letters)
-                height, width = max(height, row), max(width, column)
-                if style in styles:
-                    formats.setdefault(row - 1, []).append((column - 1, styles[style]))
-            if height * width > limits.CELLS:
-                raise too_spread_out(name)
-            text = text[max(whole, len(text) - 200) :] + block
+        declared = _DIMENSION.search(file.read(4096))
+    if not styles and declared and _index(declared[1]) * int(declared[2]) < _ANY_SPAN:
+        return formats
+    height = width = filled = 0
+    for letters, digits, style in _tags(archive, part, _FILLED_CELL):
+        row, column = int(digits), _index(letters)
+        height, width, filled = max(height, row), max(width, column), filled + 1
+        if style in styles:
+            formats.setdefault(row - 1, []).append((column - 1, styles[style]))
+    _check_span(name, height * width, filled)
     return formats
 
 
+def _check_open_document(name: str, archive: ZipFile) -> None:
+    row = column = height = width = filled = span = 0
+    for kind, attributes in _tags(archive, "content.xml", _OPEN_DOCUMENT_TAG):
+        times = int(repeated[1]) if (repeated := _REPEATED.search(attributes)) else 1
+        if not kind:
+            span, row, height, width = span + height * width, 0, 0, 0
+        elif kind == b"-row":
+            row, column = row + times, 0
+        else:
+            column += times
+            if b"value-type" in attributes:
+                height, width, filled = row, max(width, column), filled + 1
+    _check_span(name, span + height * width, filled)
+
+
+def _check_span(name: str, span: int, filled: int) -> None:
+    """The reader sets memory aside for every cell between the first and the last."""
+    if span > min(limits.CELLS, max(_ANY_SPAN, 50 * filled)):
+        raise too_spread_out(name)
+
+
+def _tags(archive: ZipFile, part: str, pattern: re.Pattern[bytes]) -> Iterator[tuple[bytes, ...]]:
+    rest = b""
+    with archive.open(part) as file:
+        while block := file.read(_BLOCK):
+            whole, _, rest = (rest[-1000:] + block).rpartition(b">")
+            yield from pattern.findall(whole + b">")
+
+
+@cache
 def _index(letters: bytes) -> int:
     """Return 1 for column A and 27 for AA."""
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
