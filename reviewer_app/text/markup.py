@@ -1,18 +1,23 @@
 """Answers that a web form saved as HTML, told apart from plain text that mentions a tag."""
 
+import html
 import re
-from html.parser import HTMLParser
+from collections.abc import Iterator
 
 from reviewer_app.text.normalise import normalise
 
 _PARAGRAPHS = ("p", "ul", "ol", "table", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6")
 _LINES = ("div", "li", "tr")
 _BLOCK = "|".join((*_PARAGRAPHS, *_LINES, "html", "body", "span"))
-_OPENS = re.compile(rf"<(?:!doctype|!--|meta |(?:{_BLOCK})(?:\s[^<>]*=[^<>]*)?>)", re.IGNORECASE)
+_OPENS = re.compile(rf"<(?:!doctype|!--|meta |(?:{_BLOCK})(?:\s[^<>=]*=[^<>]*)?>)", re.IGNORECASE)
 _CLOSES = re.compile(rf"</(?:{_BLOCK})>", re.IGNORECASE)
 # A form's <br> touches the words or ends a line. Typed, it has a space before it, as any word has.
 _LINE_BREAK = re.compile(r"[^\s\"'“‘(`]<br ?/?>|<br ?/?>(?:\n|<br|\w)", re.IGNORECASE)
 _PARAGRAPH_END = re.compile(r"</(?:p|div)>\s*<(?:p|div)\b", re.IGNORECASE)
+# html.parser takes quadratic time on unclosed tags: minutes for one long answer.
+_TOKEN = re.compile(
+    r"<!--.*?(?:-->|\Z)|<[!?][^<>]*>|<(/?)([a-zA-Z][\w:]*+)(?:[\s/][^<>]*)?>|([^<]+|<)", re.DOTALL
+)
 _SPACE = re.compile(r"[ \t\n\xa0]+")
 
 
@@ -21,10 +26,7 @@ def plain_text(cell: str) -> str:
     text = normalise(cell)
     if "<" not in text or not _is_html(text):
         return text
-    reader = _TextReader()
-    reader.feed(text.replace("<![", "<! ["))  # Word writes <![if …]>, which trips the parser.
-    reader.close()
-    lines = (_SPACE.sub(" ", line).strip() for line in "".join(reader.pieces).split("\n"))
+    lines = (_SPACE.sub(" ", line).strip() for line in "".join(_pieces(text)).split("\n"))
     return normalise(re.sub(r"\n{3,}", "\n\n", "\n".join(lines)))
 
 
@@ -38,30 +40,16 @@ def _is_html(text: str) -> bool:
     return bool(re.search(r"\S<(?:p|div|ul|ol)>", text) and text.endswith(("p>", "div>", "l>")))
 
 
-class _TextReader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self._line_ends = 0  # at the end of the pieces so far
-        self._hidden = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._hidden = tag in ("script", "style", "title")
-        self._break_at(tag, self._line_ends + 1 if tag == "br" else 0)
-
-    def handle_endtag(self, tag: str) -> None:
-        self._hidden = False
-        self._break_at(tag, 0)
-        if tag in ("td", "th"):
-            self.pieces.append(" ")
-
-    def handle_data(self, data: str) -> None:
-        if not self._hidden and (data.strip() or not self._line_ends):
-            self.pieces.append(data.replace("\n", " "))
-            self._line_ends = 0
-
-    def _break_at(self, tag: str, otherwise: int) -> None:
-        wanted = 2 if tag in _PARAGRAPHS else 1 if tag in _LINES else otherwise
-        if wanted > self._line_ends:
-            self.pieces.append("\n" * (wanted - self._line_ends))
-            self._line_ends = wanted
+def _pieces(markup: str) -> Iterator[str]:
+    line_ends, hidden = 0, False  # line ends at the end of what has been yielded
+    for token in _TOKEN.finditer(markup):
+        closes, tag, words = token[1], (token[2] or "").lower(), token[3]
+        if words and not hidden and (words.strip() or not line_ends):
+            line_ends = 0
+            yield html.unescape(words.replace("\n", " "))
+        elif tag:
+            hidden = tag in ("script", "style", "title") and not closes
+            wanted = 2 if tag in _PARAGRAPHS else 1 if tag in _LINES else 0
+            more = 1 if tag == "br" else max(wanted - line_ends, 0)
+            line_ends += more
+            yield " " if tag in ("td", "th") else "\n" * more
