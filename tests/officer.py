@@ -157,6 +157,7 @@ class Officer:
     def import_files(self, *paths):
         with self.choosing(*paths):
             self.menu("Import applicant files…")
+        self.click("Continue")
 
     def open_workspace(self, path):
         with self.choosing(path):
