@@ -127,8 +127,14 @@ def _import(arguments: Arguments) -> None:
 
 
 def _export(arguments: Arguments) -> None:
-    from reviewer_app.review.scripted import export_workspace
+    from reviewer_app.review.scripted import export_workspace, export_workspace_decisions
 
+    if arguments.decisions:
+        if arguments.stage or arguments.passages or arguments.names:
+            raise InputError("--decisions goes without --stage, --passages and --names.")
+        count = export_workspace_decisions(arguments.workspace, arguments.out, ConsoleProgress())
+        say(f"Wrote the decisions on {count:,} applicants to {arguments.out}.")
+        return
     request = _request(arguments)
     _check_device(arguments)
     report = export_workspace(
@@ -228,6 +234,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
             "metavar": "A,L,E",
             "help": "weights of academics, leadership and essays in similarity (default: 1,1,1)",
         },
+        "--decisions": {
+            "action": "store_true",
+            "help": "only IDs and decisions, in the office's own columns and words",
+        },
         "--json": {"action": "store_true", "help": "print JSON"},
         "--overwrite": {"action": "store_true", "help": "replace decisions made in the app"},
         "--out": {
@@ -254,7 +264,12 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
             "workspace files --columns --model --device --overwrite",
             "add files to a workspace",
         ),
-        ("export", _export, f"workspace {report}", "write the flagged cases of a workspace"),
+        (
+            "export",
+            _export,
+            f"workspace --decisions {report}",
+            "write the flagged cases of a workspace",
+        ),
         ("erase", _erase, "workspace ids --yes", "erase applicants from a workspace for good"),
     ):
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")

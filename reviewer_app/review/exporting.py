@@ -7,26 +7,28 @@ from pathlib import Path
 
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
-from reviewer_app.records import Case, Decision, Note
+from reviewer_app.records import Applicant, Case, Decision, Note
+from reviewer_app.reports.decisions import SUFFIXES, write_decisions
 from reviewer_app.reports.report import Report
 from reviewer_app.reports.writing import check_destination
 from reviewer_app.review.audit import refuse_overwriting
 from reviewer_app.review.opinions import Opinions
 from reviewer_app.review.reporting import Audited, Request, write
 from reviewer_app.review.review import Review
+from reviewer_app.workspace.store import Store
 
 
-def check_export(review: Review, path: Path) -> None:
-    if not review.store.is_director:
+def check_export(store: Store, applicants: int, path: Path) -> None:
+    if not store.is_director:
         raise InputError("Only a director can export a committee's cases. Ask yours.")
-    if not review.row_of:
+    if not applicants:
         raise InputError("This workspace has no applicants yet. Import some first.")
-    refuse_overwriting(path, [review.store.location])
+    refuse_overwriting(path, [store.location])
 
 
 def exporting(review: Review, request: Request) -> Callable[[Progress], Report]:
     """Take the workspace as it stands, and return the long work of writing it, for any thread."""
-    check_export(review, request.path)
+    check_export(review.store, len(review.row_of), request.path)
     check_destination(request.path)
     store, analysis = review.store, review.analysis
     if analysis is None:
@@ -51,6 +53,21 @@ def exporting(review: Review, request: Request) -> Callable[[Progress], Report]:
         return write(audited, request, progress, complete)
 
     return work
+
+
+def export_decisions(store: Store, path: Path, progress: Progress) -> int:
+    """Write everyone's decisions for the office's own system, and return how many applicants."""
+    roster, columns = store.roster(), store.columns()
+    check_export(store, len(roster.ids), path)
+    check_destination(path, SUFFIXES)
+    assert columns is not None
+    applicants = (
+        Applicant(id, decisions={stage: each[row] for stage, each in roster.outcomes.items()})
+        for row, id in enumerate(roster.ids)
+    )
+    store.log("exported", {"format": path.suffix.lower(), "decisions": True})
+    write_decisions(applicants, columns, store.decisions(), store.notes(), path, progress)
+    return len(roster.ids)
 
 
 def _completing(review: Review, decisions: list[Decision]) -> Callable[[Case], Case]:

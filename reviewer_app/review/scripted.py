@@ -9,7 +9,7 @@ from reviewer_app.progress import Progress
 from reviewer_app.reports.report import Report
 from reviewer_app.review.audit import choose_stage
 from reviewer_app.review.custody import keep_backed_up
-from reviewer_app.review.exporting import check_export, exporting
+from reviewer_app.review.exporting import check_export, export_decisions, exporting
 from reviewer_app.review.managing import import_into, known_columns
 from reviewer_app.review.reporting import Request
 from reviewer_app.review.review import Review
@@ -54,10 +54,15 @@ def export_workspace(
 ) -> Report:
     with open_at_console(location) as store:
         review = Review(store, device)
-        check_export(review, request.path)
+        check_export(store, len(review.row_of), request.path)
         review.stage = choose_stage(review.stages, stage)
         review.analysing()(progress)()
         return exporting(review, request)(progress)
+
+
+def export_workspace_decisions(location: str, path: Path, progress: Progress) -> int:
+    with open_at_console(location) as store:
+        return export_decisions(store, path, progress)
 
 
 def _exists(location: str) -> bool:

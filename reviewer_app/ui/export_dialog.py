@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from reviewer_app import paths
+from reviewer_app.reports import decisions
 from reviewer_app.reports.report import Report, headline
 from reviewer_app.reports.wording import counted
-from reviewer_app.reports.writing import SUFFIXES
-from reviewer_app.review.exporting import exporting
+from reviewer_app.review.exporting import export_decisions, exporting
 from reviewer_app.review.reporting import Request
 from reviewer_app.ui import widgets
 from reviewer_app.ui.presenter import Presenter
@@ -41,8 +41,7 @@ class ExportDialog(FormDialog):
         self.cases.addItem("Every applicant", "everyone")
         self.cases.setCurrentIndex(int(selection is not None))
         for suffix, words in _FORMATS.items():
-            if suffix in SUFFIXES:
-                self.format.addItem(words, suffix)
+            self.format.addItem(words, suffix)
         self.names = QCheckBox("Include applicants' names")
         self.passages = QCheckBox("Include every passage's attention and effect")
         form = QFormLayout()
@@ -72,6 +71,45 @@ class ExportDialog(FormDialog):
             home, "Export cases", suggested, f"{_FORMATS[suffix]} (*{suffix})"
         ):
             export(home, presenter, Request(path, cases == "everyone", passages, names, only))
+
+
+class DecisionsDialog(FormDialog):
+    def __init__(self, parent: QWidget, presenter: Presenter) -> None:
+        self._presenter, self._home = presenter, parent
+        self.format = QComboBox()
+        for suffix in decisions.SUFFIXES:
+            self.format.addItem(_FORMATS[suffix], suffix)
+        form = QFormLayout()
+        form.addRow("&Format", self.format)
+        about = widgets.label(
+            "Writes every applicant's ID and decisions with your own files' headings and words, "
+            "for your admissions system to take back. Excel and JSON also hold each reader's "
+            "decisions and the notes. It is not blind, and exporting is recorded."
+        )
+        super().__init__(parent, "Export decisions", "Export…", about, form)
+        self.accepted.connect(self._choose_place)
+
+    def _choose_place(self) -> None:
+        suffix, home, presenter = self.format.currentData(), self._home, self._presenter
+        suggested, kind = (
+            paths.export_dir() / f"Decisions{suffix}",
+            f"{_FORMATS[suffix]} (*{suffix})",
+        )
+        path = widgets.choose_destination(home, "Export decisions", suggested, kind)
+        if path is None:
+            return
+
+        def done(count: int) -> None:
+            saved = f"The decisions on {counted(count, 'applicant')} are saved as {path}"
+            offer_to_open(home, saved, path)
+
+        tasks = presenter.tasks
+        # Through the queue first, so that a decision still being saved is in the file.
+        tasks.run(
+            lambda: partial(export_decisions, presenter.review.store, path),
+            lambda work: tasks.start("Exporting", work, done, owner=home),
+            owner=home,
+        )
 
 
 def export(parent: QWidget, presenter: Presenter, request: Request) -> None:

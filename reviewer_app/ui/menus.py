@@ -97,6 +97,9 @@ class Menus:
             Needs.DIRECTOR,
         )
         self._add(menu, "&Export cases…", WorkspaceView.choose_export, "Ctrl+E", Needs.DIRECTOR)
+        self._add(
+            menu, "Export &decisions…", WorkspaceView.choose_decisions_export, None, Needs.DIRECTOR
+        )
         menu.addSeparator()
         self._add(menu, "&Close workspace", lambda _: window.leave(), Key.Close, Needs.WORKSPACE)
         action(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)

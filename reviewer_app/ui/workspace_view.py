@@ -8,7 +8,7 @@ from reviewer_app.review.queue import View
 from reviewer_app.review.review import Review
 from reviewer_app.ui.banner import Banner
 from reviewer_app.ui.committee_view import CommitteeView
-from reviewer_app.ui.export_dialog import ExportDialog
+from reviewer_app.ui.export_dialog import DecisionsDialog, ExportDialog
 from reviewer_app.ui.flag_settings import FlagSettingsDialog
 from reviewer_app.ui.insights.pane import InsightsPane
 from reviewer_app.ui.looks import Looks
@@ -99,6 +99,9 @@ class WorkspaceView(QWidget):
     def choose_export(self) -> None:
         if self.presenter.queue is not None:
             present(ExportDialog(self, self.presenter))
+
+    def choose_decisions_export(self) -> None:
+        present(DecisionsDialog(self, self.presenter))
 
     def choose_flag_settings(self) -> None:
         present(FlagSettingsDialog(self, self.presenter))

@@ -1,0 +1,127 @@
+"""Decisions in the form that the office's own system takes back: its IDs, columns and words."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.progress import Progress, quiet
+from reviewer_app.records import Applicant, Decision, Note, Outcome
+from reviewer_app.reports.sheets import Cell, Column, Table, cell_pieces, new_workbook, write_csv
+from reviewer_app.reports.wording import outcome_words
+from reviewer_app.reports.writing import check_destination
+from reviewer_app.safe_write import replacing
+
+SUFFIXES = (".xlsx", ".csv", ".json")
+
+
+class _Listing(NamedTuple):
+    key: str  # in JSON
+    sheet: str
+    columns: list[Column]
+    rows: Iterable[Sequence[Cell]]
+
+
+def write_decisions(
+    applicants: Iterable[Applicant],
+    columns: ColumnMap,
+    decisions: Sequence[Decision],
+    notes: Sequence[Note],
+    path: Path,
+    progress: Progress = quiet,
+) -> None:
+    """Write a row an applicant with the office's decisions. Only their IDs and decisions are read.
+
+    XLSX and JSON also hold each reader's own decisions, and the notes.
+    """
+    check_destination(path, SUFFIXES)
+    id_column = Column(columns.id or "Applicant ID", 18)
+    stages = [Column(columns.decisions.get(stage) or stage, 16) for stage in columns.stages]
+    rows = ([one.id, *_in_office_words(one.decisions, columns)] for one in applicants)
+    office = _Listing("applicants", "Decisions", [id_column, *stages], _reported(rows, progress))
+    readers = _Listing(
+        "reader_decisions",
+        "Readers' decisions",
+        [id_column, Column(columns.reader or "Reader", 20), *stages],
+        _reported(_reader_rows(decisions, columns), progress),
+    )
+    noted = _Listing("notes", "Notes", [id_column, *_NOTE_COLUMNS], map(_note_row, notes))
+    suffix = path.suffix.lower()
+    with replacing(path) as draft:
+        if suffix == ".csv":
+            write_csv(draft, office.columns, office.rows)
+        elif suffix == ".json":
+            _write_json(draft, [office, readers, noted])
+        else:
+            noted = noted._replace(rows=_in_pieces(noted.rows))
+            _write_workbook(draft, [office, readers, noted])
+
+
+_NOTE_COLUMNS = (
+    Column("Note by", 20),
+    Column("Note date", 26),
+    Column("Note field", 14),
+    Column("Note start", 10, "0"),
+    Column("Note end", 10, "0"),
+    Column("Note", 90, wrap=True),
+)
+
+
+def _in_office_words(outcomes: Mapping[str, Outcome | None], columns: ColumnMap) -> list[str]:
+    return [_office_word(outcomes.get(stage), stage, columns) for stage in columns.stages]
+
+
+def _office_word(outcome: Outcome | None, stage: str, columns: ColumnMap) -> str:
+    if outcome is None:
+        return ""
+    own = (word for word, meaning in columns.words.items() if meaning is outcome)
+    return columns.spellings.get(stage, {}).get(outcome) or next(own, outcome_words(outcome))
+
+
+def _reader_rows(decisions: Sequence[Decision], columns: ColumnMap) -> Iterator[list[Cell]]:
+    outcomes: dict[tuple[str, str], dict[str, Outcome]] = {}
+    for one in decisions:
+        if one.outcome and not one.for_office:
+            outcomes.setdefault((one.applicant_id, one.person), {})[one.stage] = one.outcome
+    for (applicant_id, person), own in outcomes.items():
+        yield [applicant_id, person, *_in_office_words(own, columns)]
+
+
+def _note_row(note: Note) -> list[Cell]:
+    when = note.at.isoformat(timespec="seconds") if note.at else None
+    return [note.applicant_id, note.person, when, *(note.passage or (None,) * 3), note.text]
+
+
+def _in_pieces(note_rows: Iterable[Sequence[Cell]]) -> Iterator[list[Cell]]:
+    """Continue a note that is too long for a cell on the rows below."""
+    for *about, text in note_rows:
+        for piece in cell_pieces(str(text)):
+            yield [*about, piece]
+
+
+def _reported(rows: Iterable[Sequence[Cell]], progress: Progress) -> Iterator[Sequence[Cell]]:
+    for done, row in enumerate(rows):
+        if done % 1000 == 0:
+            progress("Writing the decisions", done, 0)
+        yield row
+
+
+def _write_json(path: Path, listings: list[_Listing]) -> None:
+    content = {}
+    for listing in listings:
+        headers = [column.header for column in listing.columns]
+        content[listing.key] = [dict(zip(headers, row, strict=True)) for row in listing.rows]
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(content), indent=1))
+
+
+def _write_workbook(path: Path, listings: list[_Listing]) -> None:
+    with new_workbook(path) as book:
+        for place, listing in enumerate(listings):
+            rows = list(listing.rows)
+            if rows or place == 0:
+                table = Table(book, listing.sheet, listing.columns)
+                for row in rows:
+                    table.add(row)
+                table.finish()
