@@ -26,7 +26,8 @@ def read_cohort(
     progress: Progress = quiet,
 ) -> Cohort:
     """Read files, folders and ZIPs. With no `columns`, `known` lends the roles that it has."""
-    found = survey(load_files(paths, progress), columns, known, progress)
+    lent = known and replace(known, sheets=())  # Last year's choice of sheet may be wrong now.
+    found = survey(load_files(paths, progress), columns, lent, progress)
     return cohort_of(found, progress, guessed=columns is None)
 
 

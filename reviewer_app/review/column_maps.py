@@ -44,7 +44,7 @@ def first_draft(
 ) -> tuple[Draft, bool]:
     """Read the files and guess. Also return whether a map saved for their headings was used."""
     files = load_files(names, progress)
-    saved = None
+    saved, known = None, known and replace(known, sheets=())
     with suppress(InputError):  # There is none yet, or it was spoiled: guess as on the first day.
         saved = load_columns(_saved_path(files))
     start = _combined(saved, known) if saved and known else saved or known

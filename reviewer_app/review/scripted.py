@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reviewer_app.applicants.cohort import Cohort
+from reviewer_app.applicants.later_files import fitted_to
 from reviewer_app.model.bundle import Bundle, check_columns
 from reviewer_app.progress import Progress
 from reviewer_app.reports.report import Report
@@ -35,7 +36,7 @@ def import_files(
         cohort = read_files(files, columns_path, progress, known_columns(store, bundle))
         if bundle and not store:
             check_columns(bundle, cohort.columns)
-        return cohort
+        return fitted_to(cohort, store.roster().ids) if store else cohort
 
     # A new workspace is made only once the files are known to be good.
     cohort = None if is_workspace(location) and _exists(location) else read(None)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from reviewer_app.applicants.cohort import Cohort
+from reviewer_app.applicants.later_files import fitted_to
 from reviewer_app.model.bundle import Bundle
 from reviewer_app.progress import Progress
 from reviewer_app.reports.wording import counted
@@ -18,7 +19,7 @@ _IDS_SHOWN = 500
 
 
 class ImportPreview(FormDialog):
-    def __init__(self, parent: QWidget, plan: ImportPlan) -> None:
+    def __init__(self, parent: QWidget, plan: ImportPlan, remarks: Sequence[str]) -> None:
         parts = (
             ("New", plan.new),
             ("Changed", plan.changed),
@@ -26,7 +27,8 @@ class ImportPreview(FormDialog):
         )
         listing = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         listing.setAccessibleName("Applicants that would be added or changed")
-        listing.setPlainText("\n\n".join(f"{title}: {_listed(ids)}" for title, ids in parts if ids))
+        lists = [f"{title}: {_listed(ids)}" for title, ids in parts if ids]
+        listing.setPlainText("\n\n".join((*lists, *remarks[:_IDS_SHOWN])))
         conflicts = counted(len(plan.conflicts), "applicant")
         self.overwrite = QCheckBox(
             f"Replace the decisions made here on {conflicts} with the file's"
@@ -42,20 +44,26 @@ def preview_import(
 ) -> None:
     store, tasks = presenter.review.store, presenter.tasks
 
-    def show(plan: ImportPlan) -> None:
-        if not (plan.new or plan.changed or plan.conflicts or bundle):
+    def compare(progress: Progress) -> tuple[Cohort, ImportPlan]:
+        fitted = fitted_to(cohort, store.roster().ids)
+        return fitted, plan_import(store, fitted, progress)
+
+    def show(compared: tuple[Cohort, ImportPlan]) -> None:
+        fitted, plan = compared
+        remarks = [problem.message for problem in fitted.problems[len(cohort.problems) :]]
+        if not (plan.new or plan.changed or plan.conflicts or remarks or bundle):
             tell(
                 parent,
                 "The workspace already holds everything in these files. Nothing has changed.",
             )
             return
-        dialog = ImportPreview(parent, plan)
-        dialog.accepted.connect(lambda: begin(dialog.overwrite.isChecked()))
+        dialog = ImportPreview(parent, plan, remarks)
+        dialog.accepted.connect(lambda: begin(fitted, dialog.overwrite.isChecked()))
         present(dialog)
 
-    def begin(overwrite: bool) -> None:
+    def begin(fitted: Cohort, overwrite: bool) -> None:
         def work(progress: Progress) -> ImportPlan:
-            return import_into(store, cohort, bundle, overwrite, progress)
+            return import_into(store, fitted, bundle, overwrite, progress)
 
         wait_for(
             parent,
@@ -65,13 +73,7 @@ def preview_import(
             lambda plan: presenter.reload(f"Imported: {plan_words(plan)}."),
         )
 
-    wait_for(
-        parent,
-        tasks,
-        "Comparing with the workspace",
-        lambda progress: plan_import(store, cohort, progress),
-        show,
-    )
+    wait_for(parent, tasks, "Comparing with the workspace", compare, show)
 
 
 def _listed(ids: Sequence[str]) -> str:

@@ -128,6 +128,11 @@ def test_the_map_settles_words_and_sheets(read):
         assert len(read({"a.xlsx": TWO_SHEETS}, columns).applicants) == count
 
 
+def test_an_earlier_file_s_choice_of_sheet_settles_nothing(refusal):
+    known = ColumnMap("Applicant ID", sheets=("2025",))
+    assert "two sheets" in refusal({"a.xlsx": TWO_SHEETS}, known=known)
+
+
 def test_two_files_that_disagree(refusal):
     for column, header in ((5, "“PIQ1”"), (7, "“Type”")):
         message = refusal({"a.csv": TABLE, "b.csv": [HEADER, changed(ROWS[1], column, "Yes")]})

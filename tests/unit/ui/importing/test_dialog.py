@@ -150,3 +150,8 @@ def test_a_folder_goes_through_the_dialog_into_a_workspace(officer, tmp_path):
     officer.click("Continue")
     officer.click("Create")
     assert sorted(officer.listed()) == sorted(row[0] for row in ROWS)
+
+    officer.import_files(write(tmp_path, "later.csv", [["ID", "Decision"], [17, "Deny"]]))
+    shown = officer.words(officer.dialog())
+    assert "0 new, 1 changed" in shown
+    assert "17 was matched to 00017" in shown
