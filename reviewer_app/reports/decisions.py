@@ -76,7 +76,7 @@ def _in_office_words(outcomes: Mapping[str, Outcome | None], columns: ColumnMap)
 def _office_word(outcome: Outcome | None, stage: str, columns: ColumnMap) -> str:
     if outcome is None:
         return ""
-    own = (word for word, meaning in columns.words.items() if meaning is outcome)
+    own = (word for word, meaning in columns.words.items() if meaning == outcome)
     return columns.spellings.get(stage, {}).get(outcome) or next(own, outcome_words(outcome))
 
 

@@ -55,7 +55,7 @@ def test_csv_uses_the_offices_headers_and_words_and_nothing_else(tmp_path):
 
 
 def test_the_maps_own_words_serve_for_an_outcome_not_seen_yet(tmp_path):
-    columns, path = replace(COLUMNS, words={"R2": Outcome.NO}), tmp_path / "decisions.json"
+    columns, path = replace(COLUMNS, words={"R2": "no"}), tmp_path / "decisions.json"
     write_decisions([applicant()], columns, (), [NOTE], path)
     found = json.loads(path.read_bytes())
     assert found["applicants"] == [{"Ref": "007", "SL": "Yes", "Result": "R2"}]
