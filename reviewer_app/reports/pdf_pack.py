@@ -64,7 +64,7 @@ def write(report: Report, path: Path, progress: Progress) -> None:
         pages.turn()
         for section in sections:
             _add_insights(pages, macros, section, progress)
-    path.write_bytes(memoryview(pdf.data()))
+    path.write_bytes(memoryview(pdf.data()))  # type: ignore[arg-type]
 
 
 @cache
