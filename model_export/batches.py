@@ -23,6 +23,8 @@ def run_batch(
     def tensor(array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(device)
 
+    if not len(tokens.values):  # nobody wrote anything, but the batch keeps its shape
+        tokens, evidence = Ragged.counting([1]), np.zeros(1, np.float32)
     order = np.argsort(tokens.lengths, kind="stable")
     read = np.cumsum(tokens.lengths[order])
     cuts = np.searchsorted(read, read[-1] * np.arange(1, _BUCKETS + 1) / (_BUCKETS + 0.3))

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-_TRUST_IN_PRIOR = 20.0
+_TRUST_IN_PRIOR = 50.0
 
 
 def fit_blend(paths: np.ndarray, labels: np.ndarray, prior: np.ndarray) -> np.ndarray:
@@ -14,7 +14,7 @@ def fit_blend(paths: np.ndarray, labels: np.ndarray, prior: np.ndarray) -> np.nd
     towards the prior's, since a few hundred decisions cannot tell similar paths apart.
     """
     inputs = np.column_stack([np.ones(len(paths)), paths])
-    along = prior / np.linalg.norm(prior)
+    along = prior / (np.linalg.norm(prior) or 1)
     stiffness = _TRUST_IN_PRIOR * (np.eye(len(prior)) - 0.99 * np.outer(along, along))
 
     def loss(blend: np.ndarray) -> tuple[float, np.ndarray]:

@@ -24,9 +24,7 @@ class HeldOut:
     paths: dict[str, np.ndarray]  # the log-odds of each part of the model
 
 
-def write_card(
-    examples: Examples, held_out: HeldOut, device: str, seed: int, notes: Sequence[str]
-) -> Card:
+def write_card(examples: Examples, held_out: HeldOut, device: str, notes: Sequence[str]) -> Card:
     labels = examples.labels[held_out.rows]
     results = results_of(labels, held_out.chances)
     strength, verdict = _verdict(results)
@@ -36,7 +34,7 @@ def write_card(
         yes_rate=float(examples.labels.mean()),
         inputs=examples.columns.inputs,
         device=device,
-        seed=seed,
+        seed=examples.seed,
         strength=strength,
         verdict=verdict,
         results=results,

@@ -1,21 +1,27 @@
-"""The command second-reader-model."""
+"""The command second-reader-model. torch is loaded only once the input is known to be usable."""
 
 import argparse
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
+from model_export.options import DEFAULT_ENCODER, PAPERS_ENCODER, Options, Part, Preset
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.review import console
+from reviewer_app.review.audit import refuse_overwriting
 from reviewer_app.review.sources import load_cohort
 from reviewer_app.safe_write import check_writable, replacing
 from reviewer_app.settings import Device
 
+if TYPE_CHECKING:
+    from model_export.examples import Examples
+
 _TRAIN_EXTRA = ("torch", "onnx", "sklearn", "wordfreq")
+_ONLY_FOR = {"encoder": "thorough", "without": "paper", "grid": "paper", "epochs": "paper"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,58 +31,132 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="second-reader-model", description="Train a model on past decisions."
+        prog="second-reader-model", description="Train a model on past decisions, or judge one."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
     train = commands.add_parser("train", help="train a model and write it as one file")
     train.set_defaults(action=_train)
-    train.add_argument("sources", nargs="+", metavar="FILE", help="applicant files or a workspace")
-    train.add_argument("--columns", type=Path, metavar="TOML", help="a column map")
-    train.add_argument("--stage", metavar="NAME", help="the decisions to learn (default: the last)")
-    train.add_argument("--seed", type=_seed, default=0, metavar="N")
-    train.add_argument("--device", choices=get_args(Device), default="auto")
-    train.add_argument("--progress", choices=("text", "json"), default="text")
-    train.add_argument("--preset", choices=("default",), default="default")
-    train.add_argument("--out", type=Path, required=True, metavar="BUNDLE")
+    _add_shared(train, "BUNDLE")
+    train.add_argument("--preset", choices=get_args(Preset), default="default")
+
+    evaluate = commands.add_parser("evaluate", help="compare models and people on the same folds")
+    evaluate.set_defaults(action=_evaluate)
+    _add_shared(evaluate, "REPORT.{html,json}")
+    evaluate.add_argument(
+        "--preset",
+        choices=get_args(Preset),
+        action="append",
+        default=[],
+        help="a slow preset to compare as well; may be repeated",
+    )
+    evaluate.add_argument(
+        "--vectors",
+        nargs="?",
+        const=PAPERS_ENCODER,
+        metavar="ENCODER",
+        help=f"give the baselines pretrained vectors, as the papers do (default: {PAPERS_ENCODER})",
+    )
     return parser
 
 
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**32:
-        raise argparse.ArgumentTypeError("give a whole number from 0 to 4294967295")
-    return int(text)
+def _add_shared(command: argparse.ArgumentParser, out: str) -> None:
+    add = command.add_argument
+    add("sources", nargs="+", metavar="FILE", help="applicant files, or a workspace")
+    add("--out", type=Path, required=True, metavar=out)
+    add("--columns", type=Path, metavar="TOML", help="a column map")
+    add("--stage", metavar="NAME", help="the decisions to learn (default: the last stage)")
+    add("--seed", type=_whole_number(0), default=0, metavar="N")
+    add("--device", choices=get_args(Device), default="auto")
+    add("--progress", choices=("text", "json"), default="text", help="json: one object a line")
+    add = command.add_argument_group(
+        "pretrained encoders", "ENCODER is a name to download from huggingface.co, or a folder."
+    ).add_argument
+    add("--teacher", metavar="ENCODER", help="learn from it, and score without it")
+    add("--encoder", help=f"the one inside the thorough preset (default: {DEFAULT_ENCODER})")
+    add = command.add_argument_group("the paper preset").add_argument
+    add("--without", choices=get_args(Part), action="append", help="an ablation; may be repeated")
+    add("--grid", action="store_true", help="choose among 32 settings by validation accuracy")
+    add("--epochs", type=_whole_number(1), metavar="N", help="at most this many (default: 50)")
+
+
+def _whole_number(lowest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not lowest <= int(text) < 2**32:
+            raise argparse.ArgumentTypeError(f"give a whole number, {lowest} or more")
+        return int(text)
+
+    return parse
 
 
 def _train(arguments: argparse.Namespace) -> None:
-    progress = _start(arguments)
-    cohort = load_cohort(arguments.sources, arguments.columns, progress)
-    from model_export.training import train
+    if arguments.teacher and arguments.preset == "paper":
+        raise InputError(
+            "The paper preset has no teacher. Leave out --teacher, or change the preset."
+        )
+    options = _options(arguments, arguments.preset, [arguments.preset])
+    progress, announce = _reporters(arguments)
+    examples = _examples(arguments, progress)
+    from model_export.training import make_bundle
 
-    bundle = train(
-        cohort,
-        stage=arguments.stage,
-        seed=arguments.seed,
-        device=arguments.device,
-        progress=progress,
-    )
+    bundle = make_bundle(examples, options, progress, announce)
     with replacing(arguments.out) as draft:
         draft.write_bytes(bundle.content)
     card = bundle.card
     print(f"Wrote {arguments.out}: {bundle.description}.", card.verdict, *card.notes, sep="\n")
 
 
-def _start(arguments: argparse.Namespace) -> Progress:
-    """Refuse what can be refused before any long work, and return the way to report progress."""
+def _evaluate(arguments: argparse.Namespace) -> None:
+    if arguments.out.suffix.lower() not in (".html", ".json"):
+        raise InputError(f"{arguments.out} must end in .html or .json.")
+    options = _options(arguments, "default", arguments.preset)
+    progress, announce = _reporters(arguments)
+    examples = _examples(arguments, progress)
+    from model_export.evaluation.comparison import evaluate
+    from model_export.evaluation.page import as_html, as_json
+
+    evaluation = evaluate(
+        examples, options, arguments.preset, arguments.vectors, progress, announce
+    )
+    render = as_json if arguments.out.suffix.lower() == ".json" else as_html
+    with replacing(arguments.out) as draft:
+        draft.write_bytes(render(evaluation))
+    print(f"Wrote {arguments.out}.")
+
+
+def _options(arguments: argparse.Namespace, preset: Preset, presets: Sequence[str]) -> Options:
+    for option, needed in _ONLY_FOR.items():
+        if getattr(arguments, option) and needed not in presets:
+            raise InputError(f"--{option} is for the {needed} preset. Add --preset {needed}.")
+    return Options(
+        preset=preset,
+        device=arguments.device,
+        teacher=arguments.teacher,
+        encoder=arguments.encoder or Options.encoder,
+        without=tuple(dict.fromkeys(arguments.without or ())),
+        grid=arguments.grid,
+        epochs=arguments.epochs or Options.epochs,
+    )
+
+
+def _examples(arguments: argparse.Namespace, progress: Progress) -> "Examples":
     if not all(map(find_spec, _TRAIN_EXTRA)):
         raise InputError(
-            "Training needs parts that are not installed. Install Second Reader with its train "
-            "extra: second-reader[train]."
+            "Training needs parts that are not installed. In Second Reader's source folder, run: "
+            'pip install ".[train]"'
         )
     check_writable(arguments.out)
-    inputs = [Path(name) for name in (*arguments.sources, arguments.columns or "")]
-    if arguments.out.resolve() in (path.resolve() for path in inputs):
-        raise InputError(f"{arguments.out} is one of the inputs. Give --out another name.")
-    return _json_progress if arguments.progress == "json" else console.ConsoleProgress()
+    refuse_overwriting(arguments.out, [*arguments.sources, arguments.columns])
+    cohort = load_cohort(arguments.sources, arguments.columns, progress)
+    from model_export.examples import choose_examples
+
+    return choose_examples(cohort, arguments.stage, arguments.seed)
+
+
+def _reporters(arguments: argparse.Namespace) -> tuple[Progress, Callable[[str], None]]:
+    if arguments.progress == "text":
+        return console.ConsoleProgress(), console.say
+    return _json_progress, lambda message: _json_progress(message, 0, 0)
 
 
 def _json_progress(step: str, done: int, total: int) -> None:

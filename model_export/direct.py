@@ -6,6 +6,7 @@ most of its weight to length, and the whole is less accurate.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -22,12 +23,18 @@ from model_export.trees import Forest, fit_forest
 from reviewer_app.model.style import WEIGHTINGS
 
 
+class MeaningWeights(NamedTuple):
+    weights: np.ndarray  # [text fields, the encoder's width]
+    usual: np.ndarray  # the meaning that counts for nothing
+
+
 @dataclass(frozen=True)
 class Linear:
     intercept: float
     terms: np.ndarray  # [terms, WEIGHTINGS]
     curves: np.ndarray  # [CURVES, measures]
     labels: np.ndarray  # [1 + labels]
+    meaning: MeaningWeights
 
 
 @dataclass(frozen=True)
@@ -55,13 +62,9 @@ def fit_direct(
         Part(part.inputs[rows], part.blocks)
         for part in (table.lists, table.labels, table.facts, table.shapes)
     ]
-    ridges = []
-    if table.essays:
-        problem, penalties = _pose(parts[:-1], labels, rng)
-        unexplained = labels - expit(problem.inputs @ fit_weights(problem, penalties))
-        ridges = [fit_ridge(wording[rows], unexplained, folds) for wording in table.essays]
-    scores = np.array([ridge.scores for ridge in ridges]).reshape(-1, len(rows)).T
-    parts.append(Part(sparse.csr_array(scores), np.zeros(len(ridges), np.int64)))
+    ridges, meaning = _fit_prose(table, rows, parts[:-1], labels, folds, rng)
+    scores = np.array([each.scores for each in (*ridges, *meaning)]).reshape(-1, len(rows)).T
+    parts.append(Part(sparse.csr_array(scores), (np.arange(scores.shape[1]) >= len(ridges)) * 1))
     problem, penalties = _pose(parts, labels, rng)
     ends = np.cumsum([1, *(len(part.blocks) for part in parts[:-1])])
 
@@ -71,7 +74,7 @@ def fit_direct(
     for fold in (*np.unique(folds).tolist(), WHOLE):
         inside = rows[folds == fold]
         weights = fit_weights(problem.take(np.flatnonzero(folds != fold)), penalties)
-        linears[fold] = _linear(np.split(weights, ends), ridges, fold, table, prepared)
+        linears[fold] = _linear(np.split(weights, ends), [*ridges, *meaning], fold, table, prepared)
         log_odds[inside] = (problem.inputs @ weights)[folds == fold]
         label_weights[inside] = linears[fold].labels[prepared.facts.labels[inside]]
     inputs = tree_inputs(
@@ -79,6 +82,31 @@ def fit_direct(
     )
     forest = fit_forest(inputs.numpy()[rows], labels, log_odds[rows], rng)
     return DirectPaths(linears.pop(WHOLE), forest, linears, log_odds)
+
+
+def _fit_prose(
+    table: Table,
+    rows: np.ndarray,
+    facts: Sequence[Part],
+    labels: np.ndarray,
+    folds: np.ndarray,
+    rng: np.random.Generator,
+) -> tuple[list[Ridge], list[Ridge]]:
+    """Fit the wording, and any meaning, to what the facts leave unexplained."""
+    if not table.essays and not table.meanings:
+        return [], []
+    problem, penalties = _pose(facts, labels, rng)
+    unexplained = labels - expit(problem.inputs @ fit_weights(problem, penalties))
+    wordings = [wording[rows] for wording in table.essays]
+    ridges = [fit_ridge(wording, unexplained, folds) for wording in wordings]
+    if table.teacher:
+        inputs = table.teacher.inputs[rows]
+        weights = fit_ridge(inputs, unexplained, folds).weights
+        marks = {fold: inputs @ each for fold, each in weights.items()}
+        ridges += [fit_ridge(wording, unexplained, folds, marks) for wording in wordings]
+    if not table.meanings:
+        return ridges, []
+    return ridges, [fit_ridge(table.meanings.inputs[rows], unexplained, folds)]
 
 
 def _pose(
@@ -101,9 +129,14 @@ def _linear(
     """Fold the two stages into one weight for each term, curve and label."""
     (intercept,), lists, labels, facts, shapes, essays = weights
     terms = np.zeros((len(prepared.vocabulary.rarity), WEIGHTINGS), np.float32)
-    for weighting, (ridge, weight) in enumerate(zip(ridges, essays, strict=True)):
-        terms[:, weighting] = weight * ridge.weights[fold]
+    meaning = MeaningWeights(np.zeros((0, 0)), np.zeros(0))
+    for place, (ridge, weight) in enumerate(zip(ridges, essays, strict=True)):
         intercept += weight * ridge.intercepts[fold]
+        if table.meanings and place == len(ridges) - 1:
+            scaled = weight * ridge.weights[fold] * table.meanings.scales
+            meaning = MeaningWeights(scaled, table.meanings.usual)
+        else:
+            terms[:, place % WEIGHTINGS] += weight * ridge.weights[fold]
     terms[table.list_terms, 0] += lists
     curves = np.hstack([facts.reshape(CURVES, -1), shapes.reshape(CURVES, -1) @ table.pooling.T])
-    return Linear(float(intercept), terms, curves, labels)
+    return Linear(float(intercept), terms, curves, labels, meaning)

@@ -1,4 +1,4 @@
-"""The default preset: five members, each fitted without the applicants that it scores."""
+"""The default and thorough presets: five members, each fitted without the applicants it scores."""
 
 from dataclasses import dataclass
 
@@ -10,94 +10,114 @@ from model_export.blending import fit_blend
 from model_export.card import HeldOut
 from model_export.direct import fit_direct
 from model_export.examples import FOLDS, Examples
-from model_export.graphs import (
-    PATHS,
-    FieldsGraph,
-    Graph,
-    PassagesGraph,
-    TokensGraph,
-    WordingGraph,
-    run_in_torch,
-)
+from model_export.graphs import PATHS, FieldsGraph, Graph, member_graphs
 from model_export.network import BgmHan, Design
+from model_export.options import Options
 from model_export.preparation import Prepared, prepare
-from model_export.table import tabulate
-from model_export.workers import Tick, side_by_side
-from reviewer_app.model.member import Member
+from model_export.pretrained import load_pretrained, read_passages
+from model_export.table import Table, tabulate
+from model_export.trained import Trained, in_torch
+from model_export.workers import Setting, Tick, side_by_side
+from reviewer_app.errors import InputError
 from reviewer_app.model.scorer import probability
-from reviewer_app.progress import Progress
 
-_PRIOR = {"network": 0.3, "wording": 0.7, "shape": 0.7, "facts": 1.0, "trees": 0.4}
-_DIRECT_TICKS = 60  # the direct paths take about as long as this many steps of the network
-_APPLICANTS_AT_ONCE = 256
+_PRIOR = {"network": 0.2, "wording": 0.8, "shape": 0.8, "facts": 1, "meaning": 1, "trees": 0.2}
+_DIRECT_TICKS = 100  # the direct paths take about as long as this many steps of the network
+_APPLICANTS_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
-class Trained:
+class Material:
+    """What every member learns from."""
+
+    examples: Examples
     prepared: Prepared
-    design: Design
-    members: list[dict[str, Graph]]
-    held_out: HeldOut
-
-    def member(self, number: int) -> Member:
-        return in_torch(self.prepared, self.design, self.members[number])
+    table: Table
+    term_values: np.ndarray
+    meanings: np.ndarray | None  # [passages, width], where the encoder goes into the bundle
 
 
-def in_torch(prepared: Prepared, design: Design, modules: dict[str, Graph]) -> Member:
-    graphs = run_in_torch(modules)
-    return Member(
-        prepared.columns, prepared.layout, prepared.vocabulary, design.width, graphs, 8192
-    )
-
-
-def train_ensemble(examples: Examples, seed: int, device: str, progress: Progress) -> Trained:
-    progress("Learning the vocabulary", 0, 0)
+def train_ensemble(examples: Examples, options: Options, setting: Setting) -> Trained:
+    setting.progress("Learning the vocabulary", 0, 0)
     prepared = prepare(examples.applicants, examples.columns)
-    table = tabulate(prepared)
-    values = teaching.term_values(prepared)
+    passages = prepared.texts.strings
+    sources = options.encoder if options.preset == "thorough" else None, options.teacher
+    if any(sources) and not passages:
+        raise InputError(
+            "A pretrained encoder reads essays and lists, and these applicants have none. Use the "
+            "default preset with no teacher."
+        )
+    encoders = [load_pretrained(source, setting.announce) if source else None for source in sources]
+    meanings, taught = (
+        read_passages(each, passages, setting) if each else None for each in encoders
+    )
+    table = tabulate(prepared, meanings, taught)
+    material = Material(examples, prepared, table, teaching.term_values(prepared), meanings)
+
     design = Design()
-    torch.manual_seed(seed)
-    sizes = prepared.vocabulary.tokenizer.get_vocab_size(), len(prepared.layout.text_fields)
-    networks = [BgmHan(design, *sizes) for _ in range(FOLDS)]
-    has_text = len(prepared.texts.tokens.values) > 0
+    torch.manual_seed(examples.seed)
+    networks = [BgmHan(design, *prepared.sizes) for _ in range(FOLDS)]
     paths = np.zeros((len(examples.labels), len(PATHS)))
 
-    def train_member(member: int, tick: Tick) -> dict[str, Graph]:
-        rng, network = np.random.default_rng([seed, member]), networks[member]
-        direct = fit_direct(table, prepared, examples, member, rng)
-        for _ in range(_DIRECT_TICKS):
-            tick()
-        evidence = np.zeros(1)
-        if has_text:
-            lesson = teaching.plan_lesson(prepared, examples, direct, values)
-            rows = examples.rows_for(member)
-            teaching.teach(network.to(device), prepared, examples, rows, lesson, rng, tick)
-            evidence = teaching.term_evidence(direct.linear, prepared, direct.linear)
-        network.cpu().eval()
-        modules: dict[str, Graph] = {
-            "tokens": TokensGraph(network, evidence),
-            "passages": PassagesGraph(network),
-            "wording": WordingGraph(direct.linear.terms),
-            "fields": FieldsGraph(network, prepared.layout, direct),
-        }
+    def work(member: int, tick: Tick) -> dict[str, Graph]:
+        graphs = _train_member(material, networks[member], member, setting.device, tick)
         own = np.flatnonzero(examples.folds == member)
         for first in range(0, len(own), _APPLICANTS_AT_ONCE):
             rows = own[first : first + _APPLICANTS_AT_ONCE]
-            applicants = [examples.applicants[row] for row in rows]
-            paths[rows] = in_torch(prepared, design, modules).score(applicants).paths
-        return modules
+            paths[rows] = _paths(material, design, graphs, rows)
+        return graphs
 
     steps = sum(teaching.steps_for(len(examples.rows_for(member))) for member in range(FOLDS))
-    ticks = FOLDS * _DIRECT_TICKS + steps * has_text
-    members = side_by_side(train_member, FOLDS, "Training the model", ticks, progress)
+    ticks = FOLDS * _DIRECT_TICKS + steps * bool(passages)
+    members = side_by_side(work, FOLDS, "Training the model", ticks, setting.progress)
+    notes = tuple(
+        note.format(each.name)
+        for note, each in zip(
+            ("It holds the encoder {}.", "It was taught by {}."), encoders, strict=True
+        )
+        if each
+    )
+    held_out = _blend(examples, members, paths)
+    return Trained(prepared, design, members, held_out, notes, encoder=encoders[0])
 
+
+def _train_member(
+    material: Material, network: BgmHan, member: int, device: str, tick: Tick
+) -> dict[str, Graph]:
+    examples, prepared = material.examples, material.prepared
+    rng = np.random.default_rng([examples.seed, member])
+    direct = fit_direct(material.table, prepared, examples, member, rng)
+    tick(_DIRECT_TICKS)
+    evidence = np.zeros(1)
+    if prepared.texts.strings:
+        lesson = teaching.plan_lesson(prepared, examples, direct, material.term_values)
+        rows = examples.rows_for(member)
+        teaching.teach(network.to(device), prepared, examples, rows, lesson, rng, tick)
+        evidence = teaching.term_evidence(direct.linear, prepared, direct.linear)
+    top = FieldsGraph(network.cpu(), prepared.layout, direct, np.zeros(1 + len(PATHS)))
+    return member_graphs(network, top, evidence, direct.linear.terms)
+
+
+def _paths(
+    material: Material, design: Design, graphs: dict[str, Graph], rows: np.ndarray
+) -> np.ndarray:
+    prepared, meanings = material.prepared, material.meanings
+    passages = prepared.texts.passages.take(prepared.texts_of(rows).ravel()).values
+    member = in_torch(
+        prepared, design, graphs, None if meanings is None else lambda _: meanings[passages]
+    )
+    return member.score([material.examples.applicants[row] for row in rows]).paths
+
+
+def _blend(examples: Examples, members: list[dict[str, Graph]], paths: np.ndarray) -> HeldOut:
+    """Give each member weights for its paths, from the other members' held-out scores."""
     log_odds = np.zeros(len(paths))
-    prior = np.array([_PRIOR[path] for path in PATHS])
-    for member, modules in enumerate(members):
+    used = paths.std(0) > 0
+    prior = np.array([_PRIOR[path] for path in PATHS], float) * used
+    for member, graphs in enumerate(members):
         rows, own = examples.rows_for(member), examples.folds == member
         blend = fit_blend(paths[rows], examples.labels[rows], prior)
-        modules["fields"].get_parameter("blend").copy_(torch.from_numpy(blend))
+        graphs["fields"].get_parameter("blend").copy_(torch.from_numpy(blend))
         log_odds[own] = blend[0] + paths[own] @ blend[1:]
-    by_path = dict(zip(PATHS, paths.T, strict=True))
-    held_out = HeldOut(np.arange(len(paths)), probability(log_odds), by_path)
-    return Trained(prepared, design, members, held_out)
+    by_path = {name: paths[:, place] for place, name in enumerate(PATHS) if used[place]}
+    return HeldOut(np.arange(len(paths)), probability(log_odds), by_path)

@@ -1,24 +1,26 @@
 """Which applicants a model may learn from, and which member may see each."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from reviewer_app.applicants.cohort import Cohort, fingerprint, passages_of
+from reviewer_app.applicants.cohort import Cohort, passages_of
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.errors import InputError
 from reviewer_app.model.folds import folds_of
 from reviewer_app.records import Applicant, as_label
+from reviewer_app.review.audit import choose_stage
 
 FOLDS = 5
 FEWEST_DECISIONS = 50
 FEWEST_OF_A_KIND = 10
+MOST_CHARACTERS = 50_000_000  # about 8,000 applicants with five essays each
+_OVERHEAD = 400  # what any applicant costs, in characters
 _SHORTEST_COPY = 200  # characters; two people can well have the same grades or a short answer
-_MOST_COPIES = 5
+_MOST_COPIES = 10
 _SHARED_IN_A_COPY = 0.7
 
 
@@ -26,11 +28,13 @@ _SHARED_IN_A_COPY = 0.7
 class Examples:
     columns: ColumnMap
     stage: str
+    seed: int
     salt: str
     applicants: Sequence[Applicant]
     labels: np.ndarray  # [applicants] of 1 and 0
     folds: np.ndarray  # [applicants]: the member that scores each
     barred: np.ndarray  # [applicants, FOLDS]: members that score the applicant or a copy of them
+    copied: np.ndarray  # [applicants]: has a copy under another ID
     notes: tuple[str, ...]
 
     def rows_for(self, member: int) -> np.ndarray:
@@ -40,7 +44,12 @@ class Examples:
 
 def choose_examples(cohort: Cohort, stage: str | None, seed: int) -> Examples:
     columns, everyone = cohort.columns, cohort.applicants
-    stage = _choose_stage(columns, stage)
+    if not columns.decisions or not everyone:
+        raise InputError(
+            "These files have no decisions to learn from. Add the file of decisions, or name "
+            "their column under [decisions] in a column map."
+        )
+    stage = choose_stage(columns.stages, stage)
     if not columns.inputs:
         raise InputError(
             "There is nothing to learn from: no column is read as essays, entries, grades, numbers "
@@ -62,27 +71,27 @@ def choose_examples(cohort: Cohort, stage: str | None, seed: int) -> Examples:
         key=lambda row: everyone[row].id,
     )
     rows = np.array(list({person[row]: row for row in decided}.values()), np.int64)
+    copies, distinct = len(decided) - len(rows), len(rows)
+    rows = _within_budget(rows, everyone, seed)
     labels = np.array([as_label(everyone[row].decisions[stage]) for row in rows], np.int64)
     _check_enough(labels, barred[person[rows]], columns.decisions[stage])
-    copies = len(decided) - len(rows)
-    notes = (f"Duplicate records left out of training: {copies:,}.",) if copies else ()
-    applicants = [everyone[row] for row in rows]
+    notes = []
+    if copies:
+        notes.append(f"Duplicate records left out of training: {copies:,}.")
+    if len(rows) < distinct:
+        notes.append(f"To fit in memory, it learnt from a random {len(rows):,} of {distinct:,}.")
     return Examples(
-        columns, stage, salt, applicants, labels, folds[rows], barred[person[rows]], notes
+        columns=columns,
+        stage=stage,
+        seed=seed,
+        salt=salt,
+        applicants=[everyone[row] for row in rows],
+        labels=labels,
+        folds=folds[rows],
+        barred=barred[person[rows]],
+        copied=np.bincount(person)[person[rows]] > 1,
+        notes=tuple(notes),
     )
-
-
-def _choose_stage(columns: ColumnMap, stage: str | None) -> str:
-    if not columns.decisions:
-        raise InputError(
-            "These files have no decisions to learn from. Add the file of decisions, or name "
-            "their column under [decisions] in a column map."
-        )
-    if stage is not None and stage not in columns.decisions:
-        raise InputError(
-            f"There is no stage “{stage}”. Choose one of: {', '.join(columns.stages)}."
-        )
-    return stage or columns.stages[-1]
 
 
 def _check_enough(labels: np.ndarray, barred: np.ndarray, column: str) -> None:
@@ -101,31 +110,36 @@ def _check_enough(labels: np.ndarray, barred: np.ndarray, column: str) -> None:
         )
 
 
+def _within_budget(rows: np.ndarray, applicants: Sequence[Applicant], seed: int) -> np.ndarray:
+    """Return the rows, or as many of them, drawn at random, as training has the memory for."""
+    drawn = np.random.default_rng(seed).permutation(len(rows))
+    sizes = np.array([_OVERHEAD + sum(map(len, applicants[row].fields.values())) for row in rows])
+    return rows[np.sort(drawn[sizes[drawn].cumsum() <= MOST_CHARACTERS])]
+
+
 def _people(applicants: Sequence[Applicant], columns: ColumnMap) -> np.ndarray:
     """Return a number for each record, the same for records that are copies of one another."""
-    pieces = [_pieces(applicant, columns) for applicant in applicants]
-    sizes = np.array([sum(found.values()) / 2 for found in pieces])
-    users = Counter(piece for found in pieces for piece in found)
-    places = {piece: place for place, piece in enumerate(users)}
-    cells = [
-        (row, places[piece], size)
-        for row, found in enumerate(pieces)
-        for piece, size in found.items()
-        if 1 < users[piece] <= _MOST_COPIES and sizes[row] >= _SHORTEST_COPY
-    ]
-    rows, shared, lengths = np.array(cells, np.int64).reshape(-1, 3).T
-    held = sparse.csr_array((lengths, (rows, shared)), shape=(len(pieces), len(places)))
+    prose = (*columns.entries, *columns.essays)
+    by_passage = _alike(
+        [each.fields[field][start:end] for field, start, end in passages_of(each, columns)]
+        for each in applicants
+    )
+    # Stock sentences are no sign of a copy, but whole answers made of them are.
+    by_field = _alike([each.fields.get(field, "") for field in prose] for each in applicants)
+    return connected_components(by_passage + by_field, directed=False)[1]
+
+
+def _alike(records: Iterable[list[str]]) -> sparse.coo_array:
+    """Link the records that have most of their text in common."""
+    pieces = [np.array([(hash(t), len(t)) for t in {"", *record}]) for record in records]
+    rows = np.repeat(np.arange(len(pieces)), [len(found) for found in pieces])
+    hashes, lengths = np.concatenate(pieces).T
+    sizes = np.bincount(rows, lengths)
+    _, places, users = np.unique(hashes, return_inverse=True, return_counts=True)
+    rare = (users[places] > 1) & (users[places] <= _MOST_COPIES) & (sizes[rows] >= _SHORTEST_COPY)
+    held = sparse.csr_array((lengths[rare], (rows[rare], places[rare])), (len(pieces), len(users)))
     overlap = (held @ (held > 0).T).tocoo()
     larger = np.maximum(sizes[overlap.row], sizes[overlap.col])
     overlap.data = overlap.data >= _SHARED_IN_A_COPY * larger
     overlap.eliminate_zeros()
-    return connected_components(overlap, directed=False)[1]
-
-
-def _pieces(applicant: Applicant, columns: ColumnMap) -> dict[int, int]:
-    """Return the length of each passage and of the whole, by hash."""
-    texts = (
-        applicant.fields[field][start:end] for field, start, end in passages_of(applicant, columns)
-    )
-    pieces = {hash(text): len(text) for text in texts}
-    return {hash(fingerprint(applicant)): sum(pieces.values()), **pieces}
+    return overlap

@@ -18,7 +18,7 @@ from reviewer_app.model.member import Graphs
 from reviewer_app.model.style import WEIGHTINGS
 from reviewer_app.model.texts import TERMS_A_TOKEN
 
-PATHS = ("network", "wording", "shape", "facts", "trees")
+PATHS = ("network", "wording", "shape", "facts", "meaning", "trees")
 _OPSET = 20
 _LARGE = 4096
 
@@ -75,30 +75,29 @@ class WordingGraph(nn.Module):
 class FieldsGraph(nn.Module):
     """The network's top level, the other direct paths, and the calibrated blend of them all."""
 
-    def __init__(self, network: BgmHan, layout: Layout, direct: DirectPaths) -> None:
+    def __init__(
+        self, network: BgmHan, layout: Layout, direct: DirectPaths | None, blend: np.ndarray
+    ) -> None:
         super().__init__()
         self.network, self.layout = network, layout
-        self.forest = direct.forest
-        self.intercept = direct.linear.intercept
-        self.curve_weights = _fixed(direct.linear.curves)
-        self.label_weights = _fixed(direct.linear.labels)
-        is_shape = np.arange(direct.linear.curves.shape[1]) >= len(layout.facts)
-        self.is_shape = _fixed(is_shape)
-        self.blend = _fixed(np.zeros(1 + len(PATHS)))
+        self.direct = DirectGraph(layout, direct) if direct else None
+        self.blend = _fixed(blend)
 
     def forward(
-        self, vectors: Tensor, sizes: Tensor, wording: Tensor, measures: Tensor, labels: Tensor
+        self,
+        vectors: Tensor,
+        sizes: Tensor,
+        wording: Tensor,
+        measures: Tensor,
+        labels: Tensor,
+        meanings: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        by_measure = (curves_of(measures) * self.curve_weights).sum(1)  # [B, measures]
-        by_label = self.label_weights[labels]  # [B, slots]
-        shape = (by_measure * self.is_shape).sum(1)
-        facts = by_measure.sum(1) - shape + by_label.sum(1) + self.intercept
-        trees = self.forest(tree_inputs(measures, labels, by_label))
+        others = self.direct(sizes, wording, measures, labels, meanings) if self.direct else ()
         if self.layout.text_fields:
             network, attention = self.network.read_fields(vectors, sizes)
         else:
-            network, attention = torch.zeros_like(facts), sizes
-        paths = torch.stack([network, wording.sum(1), shape, facts, trees], 1)
+            network, attention = torch.zeros_like(others[-1]), sizes
+        paths = torch.stack([network, *others], 1)
         return self.blend[0] + paths @ self.blend[1:], paths, attention
 
     def example(self) -> dict[str, Tensor]:
@@ -109,10 +108,65 @@ class FieldsGraph(nn.Module):
             "wording": torch.zeros(2, fields),
             "measures": torch.zeros(2, len(layout.facts) + len(layout.shapes)),
             "labels": torch.zeros(2, len(layout.slots), dtype=torch.int64),
+            "meanings": torch.zeros(2, fields, self.direct.width if self.direct else 0),
         }
 
 
+class DirectGraph(nn.Module):
+    """Returns the log-odds of every path but the network, in the order of PATHS."""
+
+    def __init__(self, layout: Layout, direct: DirectPaths) -> None:
+        super().__init__()
+        linear = direct.linear
+        self.forest = direct.forest
+        self.intercept = linear.intercept
+        self.curve_weights, self.label_weights = _fixed(linear.curves), _fixed(linear.labels)
+        self.is_shape = _fixed(np.arange(linear.curves.shape[1]) >= len(layout.facts))
+        self.width = linear.meaning.weights.shape[1]
+        self.meaning_weights, self.usual_meaning = map(_fixed, linear.meaning)
+
+    def forward(
+        self, sizes: Tensor, wording: Tensor, measures: Tensor, labels: Tensor, meanings: Tensor
+    ) -> tuple[Tensor, ...]:
+        by_measure = (curves_of(measures) * self.curve_weights).sum(1)  # [B, measures]
+        by_label = self.label_weights[labels]  # [B, slots]
+        shape = (by_measure * self.is_shape).sum(1)
+        facts = by_measure.sum(1) - shape + by_label.sum(1) + self.intercept
+        meaning = torch.zeros_like(facts)
+        if self.width:
+            by_field = ((meanings - self.usual_meaning) * self.meaning_weights).sum(2)
+            meaning = (by_field * (sizes > 0)).sum(1)
+        trees = self.forest(tree_inputs(measures, labels, by_label))
+        return wording.sum(1), shape, facts, meaning, trees
+
+
+class EncoderGraph(nn.Module):
+    """A pretrained encoder, from token ids [B, L] to the mean of its last layer [B, width]."""
+
+    def __init__(self, encoder: nn.Module) -> None:
+        super().__init__()
+        self.encoder = encoder
+        shorten(self)
+
+    def forward(self, tokens: Tensor) -> tuple[Tensor]:
+        return (self.encoder(input_ids=tokens)[0].mean(1),)
+
+    def example(self) -> dict[str, Tensor]:
+        return {"tokens": torch.full((2, 3), 5)}
+
+
 Graph = TokensGraph | PassagesGraph | WordingGraph | FieldsGraph
+
+
+def member_graphs(
+    network: BgmHan, top: FieldsGraph, evidence: np.ndarray, term_weights: np.ndarray
+) -> dict[str, Graph]:
+    return {
+        "tokens": TokensGraph(network.eval(), evidence),
+        "passages": PassagesGraph(network),
+        "wording": WordingGraph(term_weights),
+        "fields": top,
+    }
 
 
 def run_in_torch(modules: dict[str, Graph]) -> Graphs:
@@ -126,7 +180,7 @@ def run_in_torch(modules: dict[str, Graph]) -> Graphs:
     return run
 
 
-def to_onnx(module: Graph) -> bytes:
+def to_onnx(module: Graph | EncoderGraph) -> bytes:
     example = module.example()
     free = (
         1 if isinstance(module, FieldsGraph | WordingGraph) else 2

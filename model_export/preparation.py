@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from model_export.vocabulary import FEWEST_USERS, english_table, learn_terms, learn_tokenizer
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.facts import grades_of
 from reviewer_app.model import familiarity
 from reviewer_app.model.bundle import Layout, Norms, Scale
 from reviewer_app.model.facts import Facts, label_of, measure_table, measures_of, prepare_facts
@@ -36,6 +37,11 @@ class Prepared:
     facts: Facts
     measures: np.ndarray  # [applicants, facts and then shapes], scaled
 
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The numbers of tokens and of fields that a network needs room for."""
+        return self.vocabulary.tokenizer.get_vocab_size(), len(self.layout.text_fields)
+
     def texts_of(self, rows: np.ndarray) -> np.ndarray:
         """Return [rows, text fields] of places in `texts`."""
         count = len(self.layout.text_fields)
@@ -45,7 +51,7 @@ class Prepared:
 def prepare(applicants: Sequence[Applicant], columns: ColumnMap) -> Prepared:
     """Prepare for the presets that read everything."""
     layout = Layout((*columns.entries, *columns.essays))
-    vocabulary = bare_vocabulary(learn_tokenizer(writings(applicants, layout), _TOKENS))
+    vocabulary = bare_vocabulary(learn_tokenizer(writings(applicants, columns, layout), _TOKENS))
     texts, hashes = hash_texts(cells_of(applicants, layout), columns, layout, vocabulary)
     sizes = texts.passages.holding(texts.tokens.lengths).sums().reshape(len(applicants), -1)
     term_hashes, rarity = learn_terms(Ragged(hashes.ravel(), sizes.sum(1) * TERMS_A_TOKEN))
@@ -71,8 +77,18 @@ def prepare(applicants: Sequence[Applicant], columns: ColumnMap) -> Prepared:
     return Prepared(columns, layout, vocabulary, texts, facts, all_measures(facts, shapes, layout))
 
 
-def writings(applicants: Sequence[Applicant], layout: Layout) -> list[str]:
-    return [" ".join(each.fields.get(f, "") for f in layout.text_fields) for each in applicants]
+def writings(applicants: Sequence[Applicant], columns: ColumnMap, layout: Layout) -> list[str]:
+    """Return all that the network reads of each applicant, as one text."""
+    fields = layout.text_fields
+    return [" ".join(readable(each, field, columns) for field in fields) for each in applicants]
+
+
+def readable(applicant: Applicant, field: str, columns: ColumnMap) -> str:
+    """Return a field's text. Of grades, that is the pairs alone, and no school's name."""
+    text = applicant.fields.get(field, "")
+    if field not in columns.grades:
+        return text
+    return "; ".join(text[each.start : each.end] for each in grades_of(text, field, columns))
 
 
 def bare_vocabulary(tokenizer: Tokenizer) -> Vocabulary:

@@ -1,5 +1,6 @@
 """Ridge regression on many columns, with its strength chosen by cross-validation."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,9 +23,15 @@ class Ridge:
 
 
 def fit_ridge(
-    inputs: sparse.csr_array | np.ndarray, targets: np.ndarray, folds: np.ndarray
+    inputs: sparse.csr_array | np.ndarray,
+    targets: np.ndarray,
+    folds: np.ndarray,
+    teacher: Mapping[int, np.ndarray] | None = None,
 ) -> Ridge:
-    """Solve in the dual, for every fold and strength together."""
+    """Solve in the dual, for every fold and strength together.
+
+    With a `teacher`, each fit learns the scores of the teacher that left out the same fold.
+    """
     left_out = [*np.unique(folds).tolist(), WHOLE]
     mean = np.asarray(inputs.mean(0), np.float32)
     variance = np.float32(max((inputs**2).sum() / len(targets) - mean @ mean, 1e-6))
@@ -37,7 +44,8 @@ def fit_ridge(
     def scores_of(weights: np.ndarray) -> np.ndarray:
         return inputs @ weights - mean @ weights
 
-    centred = targets.astype(np.float32)[:, None]
+    taught = np.column_stack([teacher[fold] if teacher else targets for fold in left_out])
+    centred = np.tile(taught.astype(np.float32), len(_STRENGTHS))
     centred = (centred - (seen * centred).sum(0) / seen.sum(0)) * seen
     duals = solve(
         lambda duals: seen * scores_of(weights_of(duals)) + strengths * duals,

@@ -8,9 +8,11 @@ from scipy import sparse
 from torch import Tensor
 
 from model_export.preparation import Prepared
+from reviewer_app.model.encoder import pool_meanings
 from reviewer_app.model.style import wording_of
 
 CURVES = 4
+_SHARE_OF_A_LIST = 0.1  # of the meaning: an encoder of prose makes little of a list
 _KINDS_OF_CURVE = np.array([0, 1, 1, 2])  # straight, bent, blank
 
 
@@ -29,6 +31,13 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Meanings:
+    inputs: np.ndarray  # [examples, width]: the fields' meanings less `usual`, scaled and summed
+    scales: np.ndarray  # [text fields, width]
+    usual: np.ndarray  # [width]
+
+
+@dataclass(frozen=True)
 class Table:
     essays: list[sparse.csr_array]  # [examples, terms] for each weighting; none without essays
     lists: Part
@@ -37,9 +46,12 @@ class Table:
     facts: Part
     shapes: Part
     pooling: np.ndarray  # [shape measures, pooled measures]
+    meanings: Meanings | None  # from a pretrained encoder that goes into the bundle
+    teacher: Meanings | None  # from one that does not
 
 
-def tabulate(prepared: Prepared) -> Table:
+def tabulate(prepared: Prepared, meanings: np.ndarray | None, teacher: np.ndarray | None) -> Table:
+    """`meanings` and `teacher` are what pretrained encoders made of each passage."""
     layout, texts = prepared.layout, prepared.texts
     count, lists = len(prepared.measures), len(prepared.columns.entries)
     terms, values = wording_of(texts, layout, prepared.vocabulary)
@@ -66,7 +78,21 @@ def tabulate(prepared: Prepared) -> Table:
         facts=_curved(curves[:, :, : len(fact_kinds)], fact_kinds),
         shapes=_curved(curves[:, :, len(fact_kinds) :] @ pooling, shape_kinds),
         pooling=pooling,
+        meanings=None if meanings is None else _meanings(prepared, meanings),
+        teacher=None if teacher is None else _meanings(prepared, teacher),
     )
+
+
+def _meanings(prepared: Prepared, of_passages: np.ndarray) -> Meanings:
+    layout = prepared.layout
+    by_text = pool_meanings(prepared.texts, of_passages)
+    filled = prepared.texts.passages.lengths > 0
+    usual, spread = by_text[filled].mean(0), by_text[filled].std(0) + np.float32(1e-6)
+    shares = np.square(layout.field_weights, dtype=np.float32)
+    shares[: len(prepared.columns.entries)] *= _SHARE_OF_A_LIST
+    scales = shares[:, None] / spread
+    centred = ((by_text - usual) * filled[:, None]).reshape(-1, *scales.shape)
+    return Meanings((centred * scales).sum(1), scales, usual)
 
 
 def _curved(curves: np.ndarray, kinds: np.ndarray) -> Part:

@@ -1,6 +1,5 @@
 """Trains the default network on random draws of passages, from the labels and the direct paths."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +12,7 @@ from model_export.examples import Examples
 from model_export.network import BgmHan
 from model_export.preparation import Prepared
 from model_export.table import curves_of
+from model_export.workers import Tick
 from reviewer_app.model.member import PASSAGE_WINDOW, TOKEN_WINDOW
 from reviewer_app.model.style import WEIGHTINGS, wording_of
 from reviewer_app.text.ragged import Ragged
@@ -68,7 +68,7 @@ def teach(
     rows: np.ndarray,
     lesson: Lesson,
     rng: np.random.Generator,
-    tick: Callable[[], None],
+    tick: Tick,
 ) -> None:
     texts = prepared.texts
     sizes = texts.passages.holding(texts.tokens.lengths).sums().astype(np.float32)
@@ -82,7 +82,7 @@ def teach(
         return torch.as_tensor(array, dtype=torch.float32, device=network.missing.device)
 
     for step, batch in enumerate(order[: steps * _BATCH].reshape(steps, _BATCH)):
-        tick()
+        tick(1)
         fields = prepared.texts_of(batch)
         drawn = _draw(texts.passages.take(fields.ravel()), np.tile(shares, _BATCH), rng)
         if not len(drawn.values):

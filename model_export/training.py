@@ -1,48 +1,65 @@
 """From a cohort to a bundle that has been checked against torch."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from model_export.card import write_card
-from model_export.ensemble import Trained, train_ensemble
+from model_export.ensemble import train_ensemble
 from model_export.examples import Examples, choose_examples
+from model_export.giveaways import refuse_giveaways
 from model_export.graphs import to_onnx
+from model_export.options import Options
+from model_export.paper import train_paper
 from model_export.preparation import learn_norms
-from model_export.workers import choose_device
+from model_export.trained import Trained
+from model_export.workers import Setting, on_device
 from reviewer_app.applicants.cohort import Cohort
-from reviewer_app.model.bundle import (
-    FORMAT,
-    Bundle,
-    Manifest,
-    graph_name,
-    pack_bundle,
-    parse_bundle,
-)
+from reviewer_app.model import bundle as bundles
+from reviewer_app.model.bundle import Bundle, Manifest
+from reviewer_app.model.devices import TOLERANCE
 from reviewer_app.model.scorer import Scorer
 from reviewer_app.model.vocabulary import vocabulary_files
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.settings import Device
 
-TOLERANCE = 1e-4
-_CHECKED = 100
+_CHECKED = {"default": 100, "thorough": 10, "paper": 20}
 
 
 def train(
-    cohort: Cohort,
-    *,
-    stage: str | None = None,
-    seed: int = 0,
-    device: Device = "auto",
-    progress: Progress = quiet,
+    cohort: Cohort, *, stage: str | None = None, seed: int = 0, device: Device = "auto"
 ) -> Bundle:
-    """Return a bundle. Its `content` is the file."""
-    used = choose_device(device)
-    examples = choose_examples(cohort, stage, seed)
-    trained = train_ensemble(examples, seed, used, progress)
+    """Return a bundle of the default preset. Its `content` is the file."""
+    return make_bundle(choose_examples(cohort, stage, seed), Options(device=device))
+
+
+def make_bundle(
+    examples: Examples,
+    options: Options,
+    progress: Progress = quiet,
+    announce: Callable[[str], None] = print,
+) -> Bundle:
+    def fit(setting: Setting) -> tuple[Trained, Setting]:
+        refuse_giveaways(examples)
+        recipe = train_paper if options.preset == "paper" else train_ensemble
+        return recipe(examples, options, setting), setting
+
+    trained, setting = on_device(options.device, fit, progress, announce)
     progress("Exporting the model", 0, 0)
-    prepared = trained.prepared
+    trained = replace(trained, notes=(*trained.notes, *setting.notes))
+    bundle = export(trained, examples, options, setting.device)
+    gap = gap_to_torch(bundle, trained, examples)
+    if not gap <= TOLERANCE:
+        raise RuntimeError(f"The exported model differs from the trained one by {gap:.2g}.")
+    return bundle
+
+
+def export(trained: Trained, examples: Examples, options: Options, device: str) -> Bundle:
+    prepared, encoder = trained.prepared, trained.encoder
     manifest = Manifest(
-        format=FORMAT,
-        preset="default",
+        format=bundles.FORMAT,
+        preset=options.preset,
         stage=examples.stage,
         columns=examples.columns,
         salt=examples.salt,
@@ -50,24 +67,25 @@ def train(
         width=trained.design.width,
         layout=prepared.layout,
         norms=learn_norms(examples.applicants, examples.columns, prepared.vocabulary.tokenizer),
-        card=write_card(examples, trained.held_out, used, seed, ()),
+        card=write_card(examples, trained.held_out, device, trained.notes),
+        seen=trained.seen,
+        encoder=encoder.name if encoder else "",
     )
     files = vocabulary_files(prepared.vocabulary) | {
-        graph_name(member, level): to_onnx(module)
+        bundles.graph_name(member, level): to_onnx(module)
         for member, modules in enumerate(trained.members)
         for level, module in modules.items()
     }
-    bundle = parse_bundle(pack_bundle(manifest, files), "the new model")
-    gap = gap_to_torch(bundle, trained, examples)
-    if not gap <= TOLERANCE:
-        raise RuntimeError(f"The exported model differs from the trained one by {gap:.2g}.")
-    return bundle
+    if encoder:
+        files[bundles.ENCODER_GRAPH] = to_onnx(encoder.graph)
+        files[bundles.ENCODER_TOKENIZER] = encoder.tokenizer.to_str().encode()
+    return bundles.parse_bundle(bundles.pack_bundle(manifest, files), "the new model")
 
 
 def gap_to_torch(bundle: Bundle, trained: Trained, examples: Examples) -> float:
     """Return the largest difference in probability between ONNX and torch, on a sample."""
     held_out = trained.held_out
-    sample = np.unique(np.linspace(0, len(held_out.rows) - 1, _CHECKED).astype(int))
+    sample = np.unique(np.linspace(0, len(held_out.rows) - 1, _CHECKED[bundle.preset]).astype(int))
     applicants = [examples.applicants[row] for row in held_out.rows[sample]]
     exported = [each.probability for each in Scorer(bundle, "cpu").assess(applicants)]
     return float(np.abs(np.array(exported, float) - held_out.chances[sample]).max())

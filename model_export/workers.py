@@ -1,10 +1,12 @@
 """Where training runs: the device, and one thread for each member."""
 
 import os
+import re
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TypeVar
 
 import torch
@@ -15,16 +17,47 @@ from reviewer_app.progress import Progress
 from reviewer_app.settings import Device
 
 Result = TypeVar("Result")
-Tick = Callable[[], None]
+Tick = Callable[[int], None]
 
 
-def choose_device(device: Device) -> str:
+@dataclass(frozen=True)
+class Setting:
+    """Where a job runs, and how it reports."""
+
+    device: str
+    progress: Progress
+    announce: Callable[[str], None]  # for what a person should read, such as a download
+    notes: tuple[str, ...] = ()
+
+
+def on_device(
+    device: Device,
+    work: Callable[[Setting], Result],
+    progress: Progress,
+    announce: Callable[[str], None],
+) -> Result:
+    """Do the work on CUDA where there is one. Under `auto`, start again on the CPU if it fails."""
     if device == "cuda" and not torch.cuda.is_available():
         raise InputError(
             "CUDA is not available here. Training on it needs an NVIDIA graphics card and a CUDA "
             "build of torch. Or choose the device auto or cpu."
         )
-    return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+    if device == "cpu" or not torch.cuda.is_available():
+        return work(Setting("cpu", progress, announce))
+    try:
+        return work(Setting("cuda", progress, announce))
+    except RuntimeError as error:
+        if not re.search("CUDA|CUBLAS|cuDNN", str(error)):  # torch has no one class for these
+            raise
+        cause = "ran out of memory" if "out of memory" in str(error) else "failed"
+        if device == "cuda":
+            raise InputError(
+                f"CUDA {cause} during training. Check the NVIDIA driver and close other programs "
+                "that use the graphics card, or choose the device auto or cpu."
+            ) from error
+    note = f"CUDA {cause}, so training was done on the CPU."
+    announce(note)
+    return work(Setting("cpu", progress, announce, (note,)))
 
 
 def side_by_side(
@@ -35,14 +68,14 @@ def side_by_side(
     done = [0] * jobs
 
     def run(job: int) -> Result:
-        def tick() -> None:
+        def tick(count: int) -> None:
             if stop.is_set():
                 raise Cancelled
-            done[job] += 1
+            done[job] += count
 
         return work(job, tick)
 
-    with _one_thread_each(), ThreadPoolExecutor(min(jobs, os.cpu_count() or 1)) as pool:
+    with one_thread_each(), ThreadPoolExecutor(min(jobs, os.cpu_count() or 1)) as pool:
         futures = [pool.submit(run, job) for job in range(jobs)]
         try:
             waiting = set(futures)
@@ -58,7 +91,7 @@ def side_by_side(
 
 
 @contextmanager
-def _one_thread_each() -> Iterator[None]:
+def one_thread_each() -> Iterator[None]:
     """Small matrices gain nothing from more, and the result must not depend on the cores."""
     before = torch.get_num_threads()
     torch.set_num_threads(1)

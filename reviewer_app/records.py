@@ -99,6 +99,7 @@ class PassageWeight(NamedTuple):
     attention: float  # sums to 1 over an applicant's passages
     effect: float  # log-odds with the passage minus log-odds without it
     read: bool = True  # False where the model's cut left the passage unread
+    read_until: int | None = None  # the offset in the field at which a cut fell inside the passage
 
 
 class FactWeight(NamedTuple):

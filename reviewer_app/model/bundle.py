@@ -17,6 +17,7 @@ from reviewer_app.model.card import Card
 FORMAT = 1
 MAX_BYTES = 2**31
 LEVELS = ("tokens", "passages", "wording", "fields")
+ENCODER_GRAPH, ENCODER_TOKENIZER = "encoder/passages.onnx", "encoder/tokenizer.json"
 _ROLES = ("essays", "entries", "grades", "numbers", "categories")
 
 
@@ -59,6 +60,8 @@ class Manifest(msgspec.Struct, frozen=True):
     layout: Layout
     norms: Norms
     card: Card
+    seen: bytes = b""  # for a bundle with one split: see folds.maybe_seen
+    encoder: str = ""  # the pretrained encoder inside, if any
 
 
 class _Version(msgspec.Struct):
@@ -137,7 +140,9 @@ def parse_bundle(content: bytes, name: str) -> Bundle:
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError) as error:
         raise damaged(name) from error
     graphs = [graph_name(member, level) for member in range(manifest.members) for level in LEVELS]
-    if not graphs or not files.keys() >= {"tokenizer.json", "vocabulary.npz", *graphs}:
+    if manifest.encoder:
+        graphs += [ENCODER_GRAPH, ENCODER_TOKENIZER]
+    if not manifest.members or not files.keys() >= {"tokenizer.json", "vocabulary.npz", *graphs}:
         raise damaged(name)
     return Bundle(name, hashlib.sha256(content).hexdigest(), manifest, content, files)
 

@@ -1,5 +1,6 @@
 """Attention, and exact effects: the whole model is run again without each passage and fact."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from reviewer_app.model.facts import prepare_facts
 from reviewer_app.model.member import Member, Summaries
 from reviewer_app.model.texts import Texts, cells_of
 from reviewer_app.records import Applicant, Explanation, FactWeight, Passage, PassageWeight
+from reviewer_app.text.tokens import spell
 
 _TOKENS_AT_ONCE = 1_000_000
 
@@ -56,6 +58,7 @@ def explain(member: Member, applicant: Applicant) -> Explanation:
                 float(shares[number]),
                 effect if read[number] else 0.0,
                 bool(read[number]),
+                _read_until(member, texts, number) if read[number] else None,
             )
             for (place, number), effect in zip(shown, effects, strict=False)
         ),
@@ -102,6 +105,16 @@ def _summarise_omissions(
         parts.append(member.summarise(texts.having(passages, texts.fields[sources]), vectors))
     joined = (np.concatenate(column) for column in zip(*(part[:-1] for part in parts), strict=True))
     return Summaries._make((*joined, parts[0].attention))
+
+
+def _read_until(member: Member, texts: Texts, passage: int) -> int | None:
+    """Return where the cut fell in a passage that was too long: the start of an unread word."""
+    if not member.layout.cut or texts.tokens.lengths[passage] <= member.layout.cut[1]:
+        return None
+    words = list(re.finditer(r"\S+", texts.strings[passage]))
+    lengths = spell([word[0] for word in words], member.vocabulary.tokenizer).lengths
+    unread = words[np.searchsorted(lengths.cumsum(), member.layout.cut[1], "right")]
+    return texts.spans[passage][0] + unread.start()
 
 
 def _facts_in(applicant: Applicant, columns: ColumnMap) -> list[Passage]:

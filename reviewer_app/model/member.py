@@ -8,6 +8,7 @@ import numpy as np
 
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.model.bundle import Layout
+from reviewer_app.model.encoder import Encoder, pool_meanings
 from reviewer_app.model.facts import Facts, prepare_facts, scaled
 from reviewer_app.model.style import shape_of, wording_of
 from reviewer_app.model.texts import Texts, cells_of, prepare_texts
@@ -30,6 +31,7 @@ class Summaries(NamedTuple):
     sizes: np.ndarray  # [texts]: tokens read
     wording: np.ndarray  # [texts]: the wording path's log-odds
     shapes: np.ndarray  # [texts, measures]
+    meanings: np.ndarray  # [texts, the pretrained encoder's width or 0]
     attention: Ragged  # [texts] of a share for each passage read
 
 
@@ -47,6 +49,7 @@ class Member:
     width: int
     graphs: Graphs
     block: int  # tokens or passages in one call of a graph
+    encoder: Encoder | None = None
 
     def score(self, applicants: Sequence[Applicant]) -> Verdicts:
         texts = self.prepare(cells_of(applicants, self.layout))
@@ -58,7 +61,7 @@ class Member:
         return prepare_texts(cells, self.columns, self.layout, self.vocabulary)
 
     def read(self, texts: Texts) -> np.ndarray:
-        """Return [passages, width]. This is the costly level, and no passage affects another."""
+        """Return each passage's vector, then its meaning. This is the costly level."""
         places = Ragged.counting(texts.tokens.lengths)
         if self.layout.cut:
             # One more than the cut, since it moves up when an earlier passage is left out.
@@ -74,9 +77,12 @@ class Member:
                 "terms": texts.terms.values.take(at, 0),
             }
             vectors[rows] = self.graphs("tokens", inputs)[0]
-        return _means(vectors, parts)
+        vectors = parts.holding(vectors).means()
+        return np.hstack([vectors, self.encoder(texts.strings)]) if self.encoder else vectors
 
-    def summarise(self, texts: Texts, passage_vectors: np.ndarray) -> Summaries:
+    def summarise(self, texts: Texts, readings: np.ndarray) -> Summaries:
+        passage_vectors, meanings = np.hsplit(readings, [self.width])
+        passage_vectors = np.ascontiguousarray(passage_vectors)
         passages, lengths = texts.passages, texts.tokens.lengths.astype(np.float32)
         if self.layout.cut:
             passages = passages.first(self.layout.cut[0])
@@ -95,10 +101,11 @@ class Member:
             vectors[rows], attention[block] = self.graphs("passages", inputs)
         attention /= np.repeat(parts.lengths, passages.lengths)
         return Summaries(
-            _means(vectors, parts),
+            parts.holding(vectors).means(),
             sizes,
             self._wording(texts),
             shape_of(texts, self.vocabulary),
+            pool_meanings(texts, meanings),
             passages.holding(attention),
         )
 
@@ -111,6 +118,7 @@ class Member:
             "wording": summaries.wording[choice],
             "measures": all_measures(facts, shapes, self.layout),
             "labels": facts.labels,
+            "meanings": summaries.meanings[choice],
         }
         return Verdicts(*self.graphs("fields", inputs))
 
@@ -130,9 +138,3 @@ class Member:
 def all_measures(facts: Facts, shapes: np.ndarray, layout: Layout) -> np.ndarray:
     """Return the facts' measures and the shape of each text field, side by side and scaled."""
     return np.hstack([facts.measures, scaled(shapes[:, : len(layout.shapes)], layout.shapes)])
-
-
-def _means(vectors: np.ndarray, parts: Ragged) -> np.ndarray:
-    if (parts.lengths == 1).all():
-        return vectors
-    return parts.holding(vectors).sums() / np.maximum(parts.lengths, 1)[:, None].astype(np.float32)

@@ -3,24 +3,34 @@
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import compress
 from types import MappingProxyType
 
 import numpy as np
 
+from reviewer_app.errors import InputError
 from reviewer_app.model import explanation
-from reviewer_app.model.bundle import Bundle, damaged, graph_name
+from reviewer_app.model.bundle import ENCODER_GRAPH, ENCODER_TOKENIZER, Bundle, damaged, graph_name
+from reviewer_app.model.encoder import encode
 from reviewer_app.model.familiarity import why_unfamiliar
-from reviewer_app.model.folds import folds_of
+from reviewer_app.model.folds import folds_of, maybe_seen
 from reviewer_app.model.member import Member
 from reviewer_app.model.sessions import Sessions, check_device
 from reviewer_app.model.vocabulary import load_vocabulary
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant, Assessment, Explanation, Passage
 from reviewer_app.settings import Device
+from reviewer_app.text.tokens import load_tokenizer
 
 __all__ = ["Scorer", "check_device"]
 
+MAYBE_SEEN = (
+    "This model was made with the paper preset, which holds out only a tenth of the applicants. "
+    "It may have been trained on this one, and would then only repeat the decision."
+)
+
 _CHARACTERS_A_BATCH = 1_000_000
+_CHARACTERS_A_SLOW_BATCH = 20_000  # a few seconds of a wide network, so that Cancel works
 _BLOCK = {"cpu": 2048, "cuda": 65536}  # what fits the cache, and what fills a graphics card
 _MOST_THREADS = 8  # beyond this they wait for the interpreter
 
@@ -33,6 +43,8 @@ class Scorer:
         self._sessions = Sessions(bundle, device)
         try:
             self._vocabulary = load_vocabulary(bundle.files)
+            if bundle.manifest.encoder:
+                self._encoder_tokenizer = load_tokenizer(bundle.files[ENCODER_TOKENIZER])
         except Exception as error:  # tokenizers raises nothing narrower
             raise damaged(bundle.name) from error
 
@@ -48,6 +60,43 @@ class Scorer:
     def assess(
         self, applicants: Sequence[Applicant], progress: Progress = quiet
     ) -> list[Assessment]:
+        seen = self._maybe_seen(applicants)
+        chances = iter(self._chances(list(compress(applicants, ~seen)), progress).tolist())
+        inputs = self._manifest.columns.inputs
+        return [
+            Assessment(
+                None if withheld else next(chances),
+                MAYBE_SEEN if withheld else "",
+                tuple(field for field in inputs if not applicant.fields.get(field)),
+            )
+            for applicant, withheld in zip(applicants, seen, strict=True)
+        ]
+
+    def explain(self, applicant: Applicant) -> Explanation | None:
+        if self._maybe_seen([applicant])[0]:
+            return None
+        return explanation.explain(self._member_for(applicant), applicant)
+
+    def what_if(
+        self,
+        applicant: Applicant,
+        without: Collection[Passage] = (),
+        changed: Mapping[str, str] = MappingProxyType({}),
+    ) -> float:
+        """Return the probability with whole fields `changed` and passages or facts left out."""
+        if self._maybe_seen([applicant])[0]:
+            raise InputError(MAYBE_SEEN)
+        log_odds = explanation.what_if(self._member_for(applicant), applicant, without, changed)
+        return float(probability(np.array(log_odds)))
+
+    def unfamiliar(self, applicants: Sequence[Applicant]) -> str | None:
+        """Given a sample of a table, return why the model has no opinion on any of it, if so."""
+        manifest = self._manifest
+        return why_unfamiliar(
+            applicants, manifest.columns, manifest.norms, self._vocabulary.tokenizer
+        )
+
+    def _chances(self, applicants: Sequence[Applicant], progress: Progress) -> np.ndarray:
         def score(batch: tuple[int, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
             fold, rows = batch
             return rows, self._member(fold).score([applicants[row] for row in rows]).log_odds
@@ -63,31 +112,17 @@ class Scorer:
                 progress("Scoring applicants", done, len(applicants))
         finally:
             pool.shutdown(cancel_futures=True)
-        inputs = self._manifest.columns.inputs
-        return [
-            Assessment(chance, blank_fields=tuple(f for f in inputs if not each.fields.get(f)))
-            for each, chance in zip(applicants, probability(log_odds).tolist(), strict=True)
-        ]
+        return probability(log_odds)
 
-    def explain(self, applicant: Applicant) -> Explanation | None:
-        return explanation.explain(self._member_for(applicant), applicant)
+    def _maybe_seen(self, applicants: Sequence[Applicant]) -> np.ndarray:
+        ids = [applicant.id for applicant in applicants]
+        return maybe_seen(ids, self._manifest.salt, self._manifest.seen)
 
-    def what_if(
-        self,
-        applicant: Applicant,
-        without: Collection[Passage] = (),
-        changed: Mapping[str, str] = MappingProxyType({}),
-    ) -> float:
-        """Return the probability with whole fields `changed` and passages or facts left out."""
-        log_odds = explanation.what_if(self._member_for(applicant), applicant, without, changed)
-        return float(probability(np.array(log_odds)))
+    def _encode(self, passages: Sequence[str]) -> np.ndarray:
+        def run(tokens: np.ndarray) -> np.ndarray:
+            return self._sessions.run(ENCODER_GRAPH, {"tokens": tokens})[0]
 
-    def unfamiliar(self, applicants: Sequence[Applicant]) -> str | None:
-        """Given a sample of a table, return why the model has no opinion on any of it, if so."""
-        manifest = self._manifest
-        return why_unfamiliar(
-            applicants, manifest.columns, manifest.norms, self._vocabulary.tokenizer
-        )
+        return encode(passages, self._encoder_tokenizer, run, _BLOCK[self.device] // 2)
 
     def _folds(self, applicants: Sequence[Applicant]) -> np.ndarray:
         ids = (applicant.id for applicant in applicants)
@@ -96,9 +131,11 @@ class Scorer:
     def _batches(self, applicants: Sequence[Applicant]) -> Iterator[tuple[int, np.ndarray]]:
         folds = self._folds(applicants)
         sizes = np.array([500 + sum(map(len, each.fields.values())) for each in applicants])
+        quick = self._manifest.preset == "default" or self.device == "cuda"
+        size = _CHARACTERS_A_BATCH if quick else _CHARACTERS_A_SLOW_BATCH
         for fold in np.unique(folds):
             rows = np.flatnonzero(folds == fold)
-            batch = np.cumsum(sizes[rows]) // _CHARACTERS_A_BATCH
+            batch = np.cumsum(sizes[rows]) // size
             for alike in np.split(rows, np.flatnonzero(np.diff(batch)) + 1):
                 yield int(fold), alike
 
@@ -114,6 +151,7 @@ class Scorer:
             manifest.width,
             lambda level, inputs: self._sessions.run(graph_name(fold, level), inputs),
             _BLOCK[self.device],
+            self._encode if manifest.encoder else None,
         )
 
 

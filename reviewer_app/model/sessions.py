@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cache
 from importlib import metadata
 
 import numpy as np
@@ -96,7 +95,6 @@ def _open_session(graph: bytes, device: str) -> onnxruntime.InferenceSession:
     return session
 
 
-@cache
 def _double_install() -> str:
     try:
         metadata.version("onnxruntime-gpu")

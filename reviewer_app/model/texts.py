@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.facts import grades_of
 from reviewer_app.model.bundle import Layout
 from reviewer_app.model.vocabulary import HASH_BITS, Vocabulary
 from reviewer_app.records import Applicant
@@ -27,6 +28,7 @@ class Texts:
     passages: Ragged  # [texts] of passage numbers
     fields: np.ndarray  # [texts]: the place in Layout.text_fields
     spans: Sequence[Span]  # [passages]
+    strings: Sequence[str]  # [passages]
     tokens: Ragged  # [passages] of token ids
     terms: Ragged  # [passages] of [TERMS_A_TOKEN] terms that end at each token
     words: Ragged  # [passages] of numbers that are equal for equal words
@@ -58,13 +60,14 @@ def hash_texts(
 ) -> tuple[Texts, np.ndarray]:
     """Return texts whose terms are still to be looked up, and the hashes of those terms."""
     is_essay = [field in columns.essays for field in layout.text_fields]
-    spans = [(sentence_spans if is_essay[field] else entry_spans)(text) for field, text in cells]
+    spans = [_spans(text, layout.text_fields[field], columns) for field, text in cells]
     passages = Ragged.counting([len(found) for found in spans])
-    words, distinct = split_words(
+    strings = [
         text[start:end]
         for (_, text), found in zip(cells, spans, strict=True)
         for start, end in found
-    )
+    ]
+    words, distinct = split_words(strings)
     tokens = spell(distinct, vocabulary.tokenizer).join(words)
     fields = np.array([field for field, _ in cells], np.int64)
     # Essays share their terms; each list has its own, since "captain" means more there.
@@ -76,6 +79,7 @@ def hash_texts(
         passages=passages,
         fields=fields,
         spans=[span for found in spans for span in found],
+        strings=strings,
         tokens=tokens,
         terms=tokens.holding(hashes),
         words=words.holding(same_word.take(words.values)),
@@ -88,6 +92,16 @@ def word_hash(word: str) -> int:
     """Return a hash that ignores letter case and the punctuation around a word."""
     bare = word if word.isalpha() else _EDGES.sub("", word[:64]).replace("’", "'")
     return zlib.crc32(bare.lower().encode())
+
+
+def _spans(text: str, field: str, columns: ColumnMap) -> list[Span]:
+    if field in columns.essays:
+        return sentence_spans(text)
+    if field in columns.entries:
+        return entry_spans(text)
+    if field in columns.grades:  # the pairs alone: a school's name in the field is no input
+        return [(grade.start, grade.end) for grade in grades_of(text, field, columns)]
+    return [(0, len(text))] if text else []
 
 
 def _term_hashes(tokens: Ragged, spaces: np.ndarray) -> np.ndarray:

@@ -64,6 +64,12 @@ class Ragged:
         totals[filled] = np.add.reduceat(self.values, self.starts[filled], dtype=dtype)
         return totals
 
+    def means(self) -> np.ndarray:
+        """Return the mean of each row of vectors, or zeros for an empty row."""
+        if (self.lengths == 1).all():
+            return self.values
+        return self.sums() / self.lengths.clip(1)[:, None].astype(self.values.dtype)
+
     def counted(self, limit: int) -> tuple["Ragged", np.ndarray]:
         """Return each row's distinct values, which lie below `limit`, and how often each occurs."""
         dtype = np.int32 if len(self) * limit < 2**31 else np.int64  # half the time to sort

@@ -11,6 +11,7 @@ from reviewer_app.errors import Cancelled
 from reviewer_app.model.scorer import Scorer
 from reviewer_app.records import Applicant
 from tests.tiny import PIQS, tiny_bundle, tiny_cohort, write_tiny_bundle
+from tests.unit.model.exactness import chance_of, check_effects, logit
 
 
 @pytest.fixture(scope="module")
@@ -21,19 +22,6 @@ def scorer():
 @pytest.fixture
 def applicant():
     return tiny_cohort().applicants[0]
-
-
-def logit(chance):
-    return math.log(chance / (1 - chance))
-
-
-def chance_of(scorer, applicant, **fields):
-    return scorer.assess([replace(applicant, fields={**applicant.fields, **fields})])[0].probability
-
-
-def cut_out(applicant, passage):
-    text = applicant.fields[passage.field]
-    return {passage.field: text[: passage.start] + text[passage.end :]}
 
 
 def test_new_applicants_are_mostly_scored_as_they_were_decided(scorer):
@@ -62,13 +50,12 @@ def test_attention_covers_every_passage_and_sums_to_one(scorer, applicant):
 
 
 def test_each_effect_is_what_deleting_that_text_from_the_file_does(scorer, applicant):
-    whole = logit(chance_of(scorer, applicant))
-    explanation = scorer.explain(applicant)
-    assert {each.passage.field for each in explanation.facts} == {"GCEA", "GCEO", "UAS"}
-    for each in (*explanation.passages, *explanation.facts):
-        without = chance_of(scorer, applicant, **cut_out(applicant, each.passage))
-        assert each.effect == pytest.approx(whole - logit(without), abs=1e-4)
-        assert scorer.what_if(applicant, [each.passage]) == pytest.approx(without, abs=1e-5)
+    assert {each.passage.field for each in scorer.explain(applicant).facts} == {
+        "GCEA",
+        "GCEO",
+        "UAS",
+    }
+    check_effects(scorer, applicant)
 
 
 def test_better_grades_raise_the_chance(scorer, applicant):

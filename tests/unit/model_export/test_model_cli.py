@@ -34,7 +34,7 @@ def test_train_writes_a_bundle_for_the_stage_and_reports_progress(tmp_path, caps
         (tiny_rows(20), (), "“Type” has too few decisions"),
         ([{**row, "Type": "Offered"} for row in tiny_rows()], (), "Every decision in “Type”"),
         ([{**row, "Type": ""} for row in tiny_rows()], (), "decisions"),
-        (tiny_rows(), ("--stage", "interview"), "Choose one of: shortlist, offer"),
+        (tiny_rows(), ("--stage", "interview"), "shortlist, offer"),
         (tiny_rows(), ("--device", "cuda"), "CUDA is not available"),
     ],
 )
@@ -62,4 +62,4 @@ def test_interrupted_training_leaves_the_old_bundle_whole(tmp_path, monkeypatch)
 def test_the_bundle_is_never_written_over_the_applicants(tmp_path, capsys):
     table = str(write_rows(tmp_path / "past.csv", tiny_rows()))
     assert main(["train", table, "--out", table]) == 2
-    assert "one of the inputs" in capsys.readouterr().err
+    assert "which it reads" in capsys.readouterr().err

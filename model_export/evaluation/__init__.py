@@ -1,0 +1,1 @@
+"""Models, baselines and people, compared on the same folds."""

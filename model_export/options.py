@@ -1,0 +1,23 @@
+"""What a person can ask of training. Importing this loads nothing heavy."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reviewer_app.settings import Device
+
+Preset = Literal["default", "thorough", "paper"]
+Part = Literal["bpe", "multi-head", "gating"]
+
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
+PAPERS_ENCODER = "google-bert/bert-base-uncased"
+
+
+@dataclass(frozen=True)
+class Options:
+    preset: Preset = "default"
+    device: Device = "auto"
+    teacher: str | None = None  # an encoder's name on Hugging Face, or its folder
+    encoder: str = DEFAULT_ENCODER  # inside the thorough preset
+    without: tuple[Part, ...] = ()  # this and the next two are for the paper preset
+    grid: bool = False
+    epochs: int = 50
