@@ -64,9 +64,7 @@ def _guesses(
             by_size[own] = tree.fit(numbers[others], labels[others]).predict(numbers[own])
     yield from (by_value, by_size)
     if numeric:
-        yield from (
-            np.nan_to_num(sign * numbers[:, 0], nan=-np.finfo(np.float32).max) for sign in (1, -1)
-        )
+        yield from (np.nan_to_num(sign * numbers[:, 0], nan=-1e30) for sign in (1, -1))
     if prose:
         words, distinct = split_words(text or "\0" for text in texts)
         used = words.counted(len(distinct))[0]

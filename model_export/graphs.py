@@ -92,7 +92,7 @@ class FieldsGraph(nn.Module):
         labels: Tensor,
         meanings: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        others = self.direct(sizes, wording, measures, labels, meanings) if self.direct else ()
+        others = self.direct(sizes, wording, measures, labels, meanings) if self.direct else []
         if self.layout.text_fields:
             network, attention = self.network.read_fields(vectors, sizes)
         else:

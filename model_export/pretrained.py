@@ -58,9 +58,7 @@ def read_passages(encoder: Pretrained, passages: Sequence[str], setting: Setting
 def first_token_vectors(source: str, texts: Sequence[str], setting: Setting) -> np.ndarray:
     """Return the papers' vector for each text: the first token's, from the first 512 tokens."""
     tokenizer, model = _load(source, None, setting.announce)
-    tokenizer.enable_truncation(
-        min(_LONGEST_FIELD, model.get_submodule("embeddings").position_embeddings.num_embeddings)
-    )
+    tokenizer.enable_truncation(_LONGEST_FIELD)
     model.to(setting.device)
     vectors = {}
     distinct = list(dict.fromkeys(texts))

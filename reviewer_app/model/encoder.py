@@ -39,7 +39,7 @@ def encode(
 def pool_meanings(texts: Texts, meanings: np.ndarray) -> np.ndarray:
     """Return each text's mean meaning, with longer passages counting for more."""
     pooled = np.zeros((len(texts.fields), meanings.shape[1]), np.float32)
-    for text in np.flatnonzero(texts.passages.lengths) if meanings.size else ():
+    for text in np.flatnonzero(texts.passages.lengths).tolist() if meanings.size else ():
         numbers = texts.passages[text]
         lengths = texts.tokens.lengths[numbers].astype(np.float32)
         pooled[text] = lengths @ meanings[numbers] / max(lengths.sum(), 1)
