@@ -27,7 +27,7 @@ class View(msgspec.Struct, frozen=True, omit_defaults=True):
     search: str = ""
     order: Order = "file"
     descending: bool = False
-    chosen: tuple[str, ...] | None = None  # the applicants behind a chart's bar or cell
+    chosen: tuple[str, ...] | None = None  # from a chart, or a committee's agenda; in order
     chosen_title: str = ""
 
 
@@ -91,6 +91,11 @@ class Lister:
         outcomes, flag_ranks, answers = self._outcomes(), self._flag_ranks(), self._answers()
         shows = self._shows(outcomes, flag_ranks, answers)
         rows = np.flatnonzero(shows[view.show] & self._filtered(view))
+        if view.chosen is not None:
+            in_turn = np.array(
+                [review.row_of[id] for id in view.chosen if id in review.row_of], int
+            )
+            rows = in_turn[np.isin(in_turn, rows)]
         order = "flag" if view.show == "flagged" and view.order == "file" else view.order
         if order != "file":
             rows = rows[
@@ -156,8 +161,6 @@ class Lister:
             mask &= self._equal("", view.reader)
         if view.category:
             mask &= self._equal(*view.category)
-        if view.chosen is not None:
-            mask &= self._among(view.chosen)
         if words := view.search.strip():
             if words not in self._masks:
                 self._masks[words] = self._among(list(self._review.store.search(words)))

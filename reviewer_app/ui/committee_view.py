@@ -3,11 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from reviewer_app.records import Answer
 from reviewer_app.reports.wording import FICTIONAL
+from reviewer_app.review.queue import View
 from reviewer_app.ui.export_dialog import ExportDialog
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter
@@ -21,7 +22,7 @@ ANSWER_KEYS = {Answer.STANDS: "1", Answer.CHANGED: "2", Answer.COMMITTEE: "3"}
 
 
 class CommitteeView(QWidget):
-    """Steps through the presenter's queue, which lists the flagged cases."""
+    """Steps through the cases that were listed when it opened, whatever is decided meanwhile."""
 
     def __init__(self, parent: QWidget, presenter: Presenter, looks: Looks) -> None:
         super().__init__(parent, Qt.WindowType.Window, windowTitle="Committee")
@@ -82,10 +83,16 @@ class CommitteeView(QWidget):
             ("Esc", self._back_out),
         ):
             QShortcut(QKeySequence(key), self).activated.connect(pressed)
+        assert presenter.queue is not None
+        self._view_before = presenter.view
+        presenter.set_view(View(chosen=tuple(presenter.queue.listed_ids()), chosen_title="agenda"))
         presenter.reading_changed.connect(self._show)
         looks.changed.connect(self._show)
         self._show()
         self.spread.first.page.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._presenter.set_view(self._view_before)
 
     def _back_out(self) -> None:
         if self.flag.note.hasFocus():

@@ -160,7 +160,6 @@ class MainWindow(QMainWindow):
         view.tabs.currentChanged.connect(self.state_changed)
         self._pages.addWidget(view)
         self._pages.setCurrentWidget(view)
-        view.room.spread.first.page.setFocus()
         self.looks.remember(review.store.location)
         self._show_state()
 

@@ -35,6 +35,7 @@ class Presenter(QObject):
     overview_changed = Signal()
     queue_changed = Signal()
     reading_changed = Signal()
+    decided = Signal()
     said = Signal(str)  # a passing remark for the status bar
 
     def __init__(self, review: Review, tasks: Tasks, parent: QObject) -> None:
@@ -154,6 +155,7 @@ class Presenter(QObject):
     def decide(self, outcome: Outcome | None) -> None:
         if applicant_id := self.current:
             self.notes.flush()
+            self.decided.emit()
             self.change(lambda: self.desk.decide(applicant_id, outcome), "Decision saved.")
 
     def reveal(self, applicant_id: str) -> None:

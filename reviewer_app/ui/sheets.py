@@ -32,6 +32,9 @@ class Sheet(QDialog):
         self.resize(680, 560)
 
 
+_KEY_NAMES = {".": "Full stop", ",": "Comma"}
+
+
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
     rows = [
         (
@@ -41,6 +44,7 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
         for each in actions
         if not each.shortcut().isEmpty()
     ]
+    rows = [(words, _KEY_NAMES.get(keys, keys)) for words, keys in rows]
     present(Sheet(parent, "Keyboard shortcuts", ("To do this", "Press"), rows))
 
 

@@ -88,6 +88,7 @@ class WorkspaceView(QWidget):
         whole = column(bar, *banners, self._pages, spacing=0)
         whole.setStretchFactor(self._pages, 1)
         self.setLayout(whole)
+        presenter.decided.connect(self.audit_offer.dismiss)  # they came to read
         self.tabs.currentChanged.connect(self._turn_to)
         self.insights.chosen.connect(self._list_chosen)
         presenter.overview_changed.connect(self._show_overview)

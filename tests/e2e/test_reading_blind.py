@@ -157,7 +157,7 @@ def test_deciding_at_one_stage_shows_nothing_of_a_later_one(reader):
     reader.pick(reader.window.view.stages, "Shortlist")
     reader.press("Y")
     assert not reader.reading.blind
-    assert "Offer:" not in reader.words() and "chance of a yes" not in reader.words()
+    assert "at offer:" not in reader.words() and "chance of a yes" not in reader.words()
     reader.pick(reader.window.view.stages, "Offer")
     assert reader.reading.blind
 

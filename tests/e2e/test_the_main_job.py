@@ -28,7 +28,7 @@ def test_open_read_decide_compare_export_and_reopen(
     assert "chance of a yes" in officer.room.side.opinions.model.detail.text()
     assert "model on CPU" in officer.words()
 
-    officer.click("Audit and see the flags")
+    officer.click("Audit")
     flagged = officer.listed()
     assert 0 < len(flagged) <= 111 * 0.05
     while officer.reading.case.contrary is None:

@@ -114,6 +114,7 @@ def test_a_committee_resolves_cases_and_exports_its_selection(reader, tmp_path):
     reader.click("Include in export")
     reader.press("Right")
     reader.press("2")
+    assert reader.listed() == cases
     reader.export(tmp_path / "selection.csv", "CSV", "The selection")
     with (tmp_path / "selection.csv").open(encoding="utf-8-sig", newline="") as file:
         exported = [" ".join(row) for row in csv.reader(file)][1:]

@@ -41,6 +41,7 @@ class Room(QSplitter):
     def __init__(self, presenter: Presenter, looks: Looks) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._presenter, self._looks = presenter, looks
+        self._fresh = True  # no file has been shown yet
         self.queue = QueuePane(presenter, looks)
         self.views = QComboBox()
         self.views.setAccessibleName("Highlights")
@@ -179,11 +180,15 @@ class Room(QSplitter):
         self.views.setCurrentIndex(self.views.findData(self._looks.preferences.highlights))
         self.queue.setVisible(self._presenter.pair is None)  # two files need the width
         self.views.setVisible(self._presenter.pair is None)
+        first_file = reading is not None and self._fresh
         self.side.setVisible(reading is not None)
         self._centre.setCurrentIndex(int(reading is not None))
         if reading is not None:
             self.side.show_reading(reading)
             self.spread.show_files()
+        if first_file:
+            self._fresh = False
+            self.spread.first.page.setFocus()
 
     def _explain_emptiness(self) -> None:
         presenter = self._presenter

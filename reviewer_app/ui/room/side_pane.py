@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from reviewer_app.records import Neighbour, Outcome, Passage
-from reviewer_app.reports.wording import label_words, outcome_words, stage_words
+from reviewer_app.reports.wording import label_words, outcome_words
 from reviewer_app.review.reading import Reading
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter
@@ -148,7 +148,7 @@ class SidePane(QWidget):
             if case.flag and case.flag.outmatches == each.id:
                 decision += ", though no stronger"
             lines.append(self._neighbour(reading, each, decision))
-        lines += [self._neighbour(reading, each, "Hidden") for each in reading.unseen]
+        lines += [self._neighbour(reading, each, "Decision hidden") for each in reading.unseen]
         return lines or [Line("No close match.", kind="muted")]
 
     def _neighbour(self, reading: Reading, neighbour: Neighbour, decision: str) -> Line:
@@ -175,14 +175,14 @@ def _people_lines(reading: Reading) -> list[Line]:
     for stage in reading.stages:
         if stage in case.applicant.decisions:
             lines.append(
-                Line(f"{stage_words(stage)}: {outcome_words(case.applicant.decisions[stage])}")
+                Line(f"The office at {stage}: {outcome_words(case.applicant.decisions[stage])}")
             )
         for each in case.decisions:
             if each.stage == stage and each.outcome and not each.for_office:
                 who = "You" if each.person == reading.person else each.person
                 how = ", read blind" if each.blind else ""
                 lines.append(
-                    Line(f"    {who} at {stage}: {outcome_words(each.outcome)}{how}", kind="muted")
+                    Line(f"{who} at {stage}: {outcome_words(each.outcome)}{how}", kind="muted")
                 )
     return lines + [
         Line(f"{n.person} noted: {n.text}") for n in case.notes if n.text and not n.passage
