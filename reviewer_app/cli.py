@@ -239,7 +239,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
             "help": "only IDs and decisions, in the office's own columns and words",
         },
         "--json": {"action": "store_true", "help": "print JSON"},
-        "--overwrite": {"action": "store_true", "help": "replace decisions made in the app"},
+        "--overwrite": {"action": "store_true", "help": "replace decisions and notes made here"},
         "--out": {
             "type": Path,
             "required": True,

@@ -8,6 +8,7 @@ from itertools import combinations
 
 from reviewer_app.applicants.cohort import Problem
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.exported_notes import holds_notes
 from reviewer_app.applicants.formats.loading import Files
 from reviewer_app.applicants.formats.sheet import Sheet
 from reviewer_app.applicants.headers import Kind, header_key, kind_of
@@ -31,11 +32,11 @@ class Headed:
 
 def headed_sheets(files: Files, base: ColumnMap | None) -> list[Headed]:
     """Find the header and the ID column of each sheet that has anything in it."""
-    found = [(sheet, *header_of(sheet, base)) for sheet in files.sheets]
+    found = [(sheet, *header_of(sheet, base)) for sheet in files.sheets if not holds_notes(sheet)]
     return [
         Headed(sheet, start, headers, id_column(headers, base))
         for sheet, start, headers in found
-        if headers and "Note by" not in headers  # Notes that the app exported are not applications.
+        if headers
     ]
 
 
@@ -83,7 +84,7 @@ def check_rivals(tables: Sequence[Table], columns: ColumnMap) -> None:
 
 def loose_id(applicant_id: str) -> str:
     """Return an ID as it would be after a trip through Excel, without its zeros or case."""
-    return applicant_id.casefold().removesuffix(".0").lstrip("0")
+    return applicant_id.casefold().removeprefix("'").removesuffix(".0").lstrip("0")
 
 
 def missing_column(name: str, sheets: Sequence[Sheet], headings: Sequence[str]) -> InputError:

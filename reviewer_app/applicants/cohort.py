@@ -1,14 +1,14 @@
 """Applicants as read from files, and what can be worked out from one applicant alone."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
 
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.records import Applicant, Decision, Passage
+from reviewer_app.records import Applicant, Decision, Note, Passage
 from reviewer_app.text.spans import entry_spans, sentence_spans
 
 
@@ -43,6 +43,8 @@ class Cohort:
     reader_decisions: Sequence[Decision] = ()  # single readers' votes, apart from the office's
     documents: Sequence[Document] = ()
     unused: Sequence[str] = ()  # columns of the files that were not read
+    notes: Sequence[Note] = ()
+    from_votes: Collection[tuple[str, str]] = ()  # IDs and stages decided only by readers' verdict
 
 
 def passages_of(applicant: Applicant, columns: ColumnMap) -> list[Passage]:

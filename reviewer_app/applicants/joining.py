@@ -16,11 +16,13 @@ from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.records import Applicant, Decision, Outcome, verdict
 
+Votes = dict[tuple[str, str], dict[str, Decision]]  # by ID and stage, then by reader
+
 
 def join(
     tables: Sequence[Table], columns: ColumnMap, problems: list[Problem], progress: Progress
-) -> tuple[list[Applicant], list[Decision]]:
-    """Return the applicants and the readers' votes, adding to `problems`."""
+) -> tuple[list[Applicant], list[Decision], set[tuple[str, str]]]:
+    """Return the applicants, the readers' votes, and where their verdict stands alone."""
     # Applications first, so that the order of the files does not set the order of applicants.
     tables = sorted(tables, key=lambda table: not any(map(table.find, columns.inputs)))
     tables = _with_matching_ids(tables, problems)
@@ -32,6 +34,9 @@ def join(
         progress("Reading the columns", done, len(names))
         values[name] = _joined_field(tables, name, columns, problems)
     outcomes, votes = _joined_decisions(tables, columns, problems)
+    from_votes = {(each, stage) for each, stage in votes if outcomes[stage].get(each) is None}
+    for each, stage in from_votes:
+        outcomes[stage][each] = verdict([vote.outcome for vote in votes[each, stage].values()])
     ids = _applicant_ids(tables, columns, problems)
     limits.check_count("This set of files", len(ids), limits.APPLICANTS, "applicants")
     fields = [(field, values[field]) for field in columns.fields]
@@ -46,7 +51,8 @@ def join(
         )
         for each in ids
     ]
-    return applicants, [vote for vote in votes if vote.applicant_id in ids]
+    cast = [vote for (each, _), own in votes.items() if each in ids for vote in own.values()]
+    return applicants, cast, from_votes
 
 
 def _with_matching_ids(tables: Sequence[Table], problems: list[Problem]) -> list[Table]:
@@ -67,7 +73,8 @@ def _with_matching_ids(tables: Sequence[Table], problems: list[Problem]) -> list
     fuller = {}
     for pair in pairs:
         short, full = sorted(
-            pair, key=lambda each: (len(each.removesuffix(".0")), -len(each), each)
+            pair,
+            key=lambda each: (len(each.removeprefix("'").removesuffix(".0")), -len(each), each),
         )
         fuller[short] = full
     restored = []
@@ -98,7 +105,10 @@ def _joined_field(
             continue
         texts = cleaned(table, header, field, columns, problems)
         given = dict(zip(table.ids, texts, strict=True))
-        for each in [each for each in table.ids if joined.get(each)] if joined else ():
+        if table.is_documents or (table.split and header in table.roles):
+            # A scan or a missing row is no blank answer, and must not erase an earlier import's.
+            given = {each: text for each, text in given.items() if text}
+        for each in [each for each in given if joined.get(each)] if joined else ():
             # Whoever made a later decision may be another reader, and a name is only shown.
             if given.pop(each) not in ("", joined[each]) and field in columns.fields:
                 raise _disagreement(earlier, table, table.ids.index(each), header)
@@ -109,10 +119,10 @@ def _joined_field(
 
 def _joined_decisions(
     tables: Sequence[Table], columns: ColumnMap, problems: list[Problem]
-) -> tuple[dict[str, dict[str, Outcome | None]], list[Decision]]:
+) -> tuple[dict[str, dict[str, Outcome | None]], Votes]:
     outcomes: dict[str, dict[str, Outcome | None]] = {stage: {} for stage in columns.decisions}
     earlier: dict[str, list[Table]] = defaultdict(list)
-    votes: dict[tuple[str, str], dict[str, Decision]] = defaultdict(dict)
+    votes: Votes = defaultdict(dict)
     for table in tables:
         for stage, header in decision_columns(table, columns):
             if header in table.votes:
@@ -133,10 +143,7 @@ def _joined_decisions(
                 else:
                     raise _disagreement(earlier[stage], table, row, header)
             earlier[stage].append(table)
-    for (each, stage), cast in votes.items():
-        if outcomes[stage].get(each) is None:
-            outcomes[stage][each] = verdict([vote.outcome for vote in cast.values()])
-    return outcomes, [vote for cast in votes.values() for vote in cast.values()]
+    return outcomes, votes
 
 
 def _is_final(outcome: Outcome) -> bool:

@@ -51,5 +51,11 @@ def fitted_to(cohort: Cohort, held: Sequence[str]) -> Cohort:
             for vote in cohort.reader_decisions
             if vote.applicant_id not in strangers
         ],
+        notes=[
+            replace(note, applicant_id=same.get(note.applicant_id, note.applicant_id))
+            for note in cohort.notes
+            if note.applicant_id not in strangers
+        ],
+        from_votes={(same.get(each, each), stage) for each, stage in cohort.from_votes},
         problems=[*cohort.problems, *(Problem(_PLACE, None, None, m) for m in sorted(messages))],
     )

@@ -41,7 +41,7 @@ def cohort_of(found: Survey, progress: Progress = quiet, *, guessed: bool = Fals
     problems = [*found.problems, *(problem for table in tables for problem in table.problems)]
     if guessed:
         problems += [doubt for each in unused for doubt in _doubts(*each, columns)]
-    applicants, votes = join(tables, columns, problems, progress)
+    applicants, votes, from_votes = join(tables, columns, problems, progress)
     return Cohort(
         replace(columns, spellings=columns.spellings | spellings_of(tables, columns)),
         applicants,
@@ -49,6 +49,8 @@ def cohort_of(found: Survey, progress: Progress = quiet, *, guessed: bool = Fals
         votes,
         found.documents,
         list(dict.fromkeys(header for _, headers in unused for header in headers)),
+        found.notes,
+        from_votes,
     )
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from reviewer_app.applicants.choosing import missing_column, tables_in
 from reviewer_app.applicants.cohort import Document, Problem
 from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
+from reviewer_app.applicants.exported_notes import notes_in
 from reviewer_app.applicants.formats.loading import Files
 from reviewer_app.applicants.guessing import guess_columns, guess_role
 from reviewer_app.applicants.headers import header_key, stage_of
@@ -16,6 +17,7 @@ from reviewer_app.applicants.papers import match_papers
 from reviewer_app.applicants.tables import Table
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
+from reviewer_app.records import Note
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Survey:
     columns: ColumnMap  # names only what the tables have
     documents: Sequence[Document]
     problems: Sequence[Problem]
+    notes: Sequence[Note] = ()
 
 
 def survey(
@@ -46,7 +49,8 @@ def survey(
     fitted = _fitted(wanted, tables)
     if columns:
         problems += _check_complete(columns, fitted, tables)
-    return Survey(tables, fitted, matched.documents, problems)
+    notes = notes_in(files.sheets, {each for table in tables for each in table.ids}, problems)
+    return Survey(tables, fitted, matched.documents, problems, notes)
 
 
 def decision_columns(table: Table, columns: ColumnMap) -> list[tuple[str, str]]:

@@ -23,7 +23,7 @@ class ImportPreview(FormDialog):
         parts = (
             ("New", plan.new),
             ("Changed", plan.changed),
-            ("Decided differently here", plan.conflicts),
+            ("Decided or noted differently here", plan.conflicts),
         )
         listing = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         listing.setAccessibleName("Applicants that would be added or changed")
@@ -31,7 +31,7 @@ class ImportPreview(FormDialog):
         listing.setPlainText("\n\n".join((*lists, *remarks[:_IDS_SHOWN])))
         conflicts = counted(len(plan.conflicts), "applicant")
         self.overwrite = QCheckBox(
-            f"Replace the decisions made here on {conflicts} with the file's"
+            f"Replace the decisions and notes made here on {conflicts} with the file's"
         )
         super().__init__(
             parent, "Import", "Import", label(plan_words(plan), "heading"), listing, self.overwrite

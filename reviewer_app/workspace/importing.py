@@ -11,8 +11,8 @@ from sqlalchemy import Connection, Table, bindparam, delete, insert, select, upd
 from reviewer_app.applicants.cohort import Cohort, Document, fingerprint
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.progress import Progress
-from reviewer_app.records import Applicant, Decision, verdict
-from reviewer_app.workspace import decisions, record, schema, search
+from reviewer_app.records import Applicant, Decision, Note, verdict
+from reviewer_app.workspace import decisions, notes, record, schema, search
 from reviewer_app.workspace.column_merge import merge_columns
 from reviewer_app.workspace.database import batches
 from reviewer_app.workspace.keys import known_keys
@@ -26,7 +26,7 @@ class ImportPlan:
     new: tuple[str, ...]
     changed: tuple[str, ...]
     unchanged: tuple[str, ...]
-    conflicts: tuple[str, ...]  # the file contradicts a decision that was made in the app
+    conflicts: tuple[str, ...]  # the file contradicts a decision or note that was made in the app
 
 
 @dataclass
@@ -36,6 +36,8 @@ class _Differences:
     decisions: list[Decision] = field(default_factory=list)
     conflicts: list[Decision] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    note_conflicts: list[Note] = field(default_factory=list)
 
 
 def plan_import(connection: Connection, cohort: Cohort, progress: Progress) -> ImportPlan:
@@ -66,6 +68,8 @@ def import_cohort(
             done += len(batch)
     _add_decisions(connection, found.decisions + overwritten, stamp, progress)
     _add_documents(connection, found.documents, progress)
+    for note in found.notes + (found.note_conflicts if overwrite else []):
+        notes.import_note(connection, note, stamp)
     return plan
 
 
@@ -74,7 +78,9 @@ def _plan(cohort: Cohort, found: _Differences, overwrite: bool) -> ImportPlan:
     touched = {applicant.id for applicant in found.edited}
     touched.update(decision.applicant_id for decision in found.decisions)
     touched.update(document.applicant_id for document in found.documents)
-    conflicts = tuple(dict.fromkeys(decision.applicant_id for decision in found.conflicts))
+    touched.update(note.applicant_id for note in found.notes)
+    contested: list[Decision | Note] = [*found.conflicts, *found.note_conflicts]
+    conflicts = tuple(dict.fromkeys(each.applicant_id for each in contested))
     if overwrite:
         touched.update(conflicts)
     known = [applicant.id for applicant in cohort.applicants if applicant.id not in new]
@@ -102,9 +108,22 @@ def _compare(connection: Connection, cohort: Cohort, progress: Progress) -> _Dif
                 found.new.append(given)
             elif _merged(before, given) != before:
                 found.edited.append(given)
-            for decision in (*_office_decisions(given, before), *votes.get(given.id, ())):
+            office = _office_decisions(given, before)
+            # Readers' votes reach a verdict here by themselves, and never overrule the office.
+            own = [each for each in office if (given.id, each.stage) not in cohort.from_votes]
+            for decision in (*own, *votes.get(given.id, ())):
                 _sort_decision(decision, slots, found)
+    _sort_notes(connection, cohort.notes, found)
     return found
+
+
+def _sort_notes(connection: Connection, given: Sequence[Note], found: _Differences) -> None:
+    saved = notes.load_notes(connection, None) if given else []
+    texts = {(note.applicant_id, note.person, note.passage): note.text for note in saved}
+    for note in given:
+        text = texts.get((note.applicant_id, note.person, note.passage))
+        if text != note.text:
+            (found.notes if text is None else found.note_conflicts).append(note)
 
 
 def _merged(stored: Applicant, given: Applicant) -> Applicant:

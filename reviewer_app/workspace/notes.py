@@ -42,6 +42,14 @@ def save_note(connection: Connection, note: Note, after: int) -> Note:
     return replace(note, version=stamp.version, at=datetime.fromisoformat(stamp.at))
 
 
+def import_note(connection: Connection, note: Note, stamp: record.Stamp) -> None:
+    """Put a note from a file in its slot, under the date that it was written."""
+    slot, _ = _find(connection, note)
+    dated = stamp._replace(at=note.at.isoformat()) if note.at else stamp
+    connection.execute(delete(notes).filter_by(**slot))
+    connection.execute(insert(notes), {**slot, "text": note.text, **dated._asdict()})
+
+
 def delete_note(connection: Connection, note: Note) -> None:
     slot, saved = _find(connection, note)
     if saved is None:

@@ -14,6 +14,7 @@ from reviewer_app.applicants.formats.sources import Source, damaged, empty, sour
 from reviewer_app.applicants.formats.workbooks import read_workbook
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
+from reviewer_app.text.normalise import normalise
 
 _DELIMITED = (".csv", ".tsv", ".tab", ".txt")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
@@ -85,6 +86,6 @@ def _sheets(source: Source, progress: Progress) -> list[Sheet]:
         raise damaged(source.name)
     else:
         raise InputError(f"{source.name} {_NOT_READ}")
-    if not any(cell.strip() for sheet in sheets for row in sheet.rows for cell in row):
+    if not any(normalise(cell) for sheet in sheets for row in sheet.rows for cell in row):
         raise empty(source.name)
     return sheets

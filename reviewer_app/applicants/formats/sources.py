@@ -62,11 +62,9 @@ class Source:
             sample = next((block for block in blocks if not block.isascii()), None)
             file.seek(0)
             found = chardet.detect(sample or file.read(_BLOCK), include_encodings=_ENCODINGS)
-            if found["encoding"] is None:
-                raise damaged(self.name)
             file.seek(0)
             try:
-                yield io.TextIOWrapper(file, found["encoding"])
+                yield io.TextIOWrapper(file, found["encoding"] or "utf-8")
             except UnicodeError as error:
                 raise InputError(
                     f"{self.name} is damaged, or mixes two text encodings. Export it again, or "

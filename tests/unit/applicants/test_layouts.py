@@ -88,7 +88,7 @@ def test_a_map_can_name_a_long_table_s_own_columns(read):
 
 
 def test_a_row_for_each_essay(read):
-    expected = {"1": {"PIQ1": "A.", "PIQ2": "B."}, "2": {"PIQ1": "", "PIQ2": "C."}}
+    expected = {"1": {"PIQ1": "A.", "PIQ2": "B."}, "2": {"PIQ2": "C."}}
     assert fields(read(ESSAYS)) == expected
     assert fields(read(ESSAYS, ColumnMap("ID", essays=("PIQ1", "PIQ2")))) == expected
 

@@ -57,6 +57,7 @@ CASES = {
     "nothing.csv": (b"", "is empty"),
     "nothing.xlsx": (b"", "is empty"),
     "blank.csv": (" \n,,\n", "is empty"),
+    "zeros.csv": (bytes(900), "is empty"),
     "blank.xlsx": (workbook({"S": []}), "is empty"),
     "blank.json": ("[]", "is empty"),
     "header only.csv": ([HEADER], "no applicants"),

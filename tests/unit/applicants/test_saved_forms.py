@@ -144,7 +144,14 @@ def test_an_accent_far_into_a_file_is_read(read):
 
 
 @pytest.mark.parametrize(
-    "essay", ['"An opening mark', "“Curly” 😀 我喜欢数学。", "word " * 8000 + "end", "a\tb\nc"]
+    "essay",
+    [
+        '"An opening mark',
+        "“Curly” 😀 我喜欢数学。",
+        "word " * 8000 + "end",
+        "a\tb\nc",
+        "a\x01\x02b",
+    ],
 )
 def test_awkward_essays_are_kept(read, essay):
     [applicant] = read([["ID", "Essay"], ["1", essay]]).applicants
