@@ -124,6 +124,7 @@ _WORD = re.compile(
     r"\b[a-z][A-Z]{3,}|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+"
 )
 _PAPERS = re.compile(r"gce[ao]|uas|piq\d?|sl|ar|of|leadership|type", re.IGNORECASE)
+EXCEL_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|NUM|VALUE|NULL|DIV/0)!)")
 _LONGEST_HEADING = 1000
 
 
@@ -155,7 +156,7 @@ def is_question(header: str) -> bool:
 
 @lru_cache(maxsize=10_000)
 def kind_of(header: str) -> Kind:
-    words = words_of(header)
+    words = "" if EXCEL_ERROR.fullmatch(header) else words_of(header)
     is_open = is_question(header) and not re.match("(?:please )?list ", words)
     patterns = _PATTERNS[:_ALWAYS] if is_open else _PATTERNS
     return next((kind for kind, matches in patterns if matches(words)), Kind.UNKNOWN)

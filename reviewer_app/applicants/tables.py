@@ -12,7 +12,14 @@ from reviewer_app.applicants import limits
 from reviewer_app.applicants.cohort import Problem
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.formats.sheet import Row, Sheet, column_letters
-from reviewer_app.applicants.headers import Kind, header_key, id_rank, kind_of, tidy_header
+from reviewer_app.applicants.headers import (
+    EXCEL_ERROR,
+    Kind,
+    header_key,
+    id_rank,
+    kind_of,
+    tidy_header,
+)
 from reviewer_app.errors import InputError
 from reviewer_app.text.normalise import normalise
 
@@ -220,7 +227,7 @@ def _aside(row: Row, typed: str, headers: Sequence[str], are_words: bool, at_top
 
 def _checked_id(sheet: Sheet, number: int, typed: str, row: Row, id_header: str) -> str:
     place = f"{sheet.place}, row {number}"
-    if not typed:
+    if not typed or EXCEL_ERROR.fullmatch(typed):
         raise InputError(f"{place}, has no ID in “{id_header}”. Give it one, or delete the row.")
     headings = [cell for cell in row if 0 < len(cell) < 80 and kind_of(cell) is not Kind.UNKNOWN]
     if 2 * len(headings) > len(row) and header_key(id_header) in map(header_key, headings):

@@ -43,6 +43,8 @@ CASES = {
     "one is blank.csv": ([*TABLE, changed(ROWS[1], 7, "")], "ID NA", "“Type”"),
     "one reader twice.csv": ([["ID", "Reader", "Vote"], [1, "K", "Y"], [1, "K", "N"]], "2 and 3"),
     "no id.csv": ([*TABLE, changed(ROWS[1], 0, "")], "row 6", "no ID"),
+    "failed lookup.csv": ([*TABLE, changed(ROWS[1], 0, "#N/A")], "row 6", "no ID"),
+    "broken heading.csv": ([["#REF!", "x"], ["a", "b"]], "no column of applicant IDs"),
     "no id column.csv": ([row[1:] for row in TABLE], "no column of applicant IDs", "“GCEA”"),
     "two columns.csv": ([["ID", "Essay", "essay"], [1, "a", "b"]], "two columns", "B and C"),
     "two tables.csv": ([*TABLE, HEADER[::-1], ROWS[0][::-1]], "row 6", "second table"),
