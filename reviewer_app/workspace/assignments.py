@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Table, delete, exists, insert, select, text
 from reviewer_app.errors import InputError
 from reviewer_app.records import Outcome
 from reviewer_app.workspace import record
+from reviewer_app.workspace.database import refresh_statistics
 from reviewer_app.workspace.keys import key_of
 from reviewer_app.workspace.schema import applicants, assignments, decisions, recusals
 
@@ -90,6 +91,7 @@ def assign_evenly(connection: Connection, director: str, readers_each: int) -> i
         detail = {"assignments": len(rows), "readers_each": readers_each}
         record.append(connection, director, "assigned", detail)
         connection.execute(insert(assignments), rows)
+        refresh_statistics(connection)
     return len(rows)
 
 

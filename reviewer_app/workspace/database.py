@@ -22,6 +22,12 @@ def on_server(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
 
 
+def refresh_statistics(connection: Connection) -> None:
+    """Call after a bulk change. Until its own next survey, a server would plan for empty tables."""
+    if on_server(connection):
+        connection.exec_driver_sql("ANALYZE applicants, submissions, decisions, assignments")
+
+
 def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
@@ -43,8 +49,11 @@ class Database(ABC):
         self.close()
 
     @abstractmethod
-    def run(self, job: Job[T], *, write: bool = False) -> T:
-        """Do a job in one transaction. Writers take turns, so a job may check and then write."""
+    def run(self, job: Job[T], *, write: bool = False, about: str | None = None) -> T:
+        """Do a job in one transaction. Writers take turns, so a job may check and then write.
+
+        A write that touches only the applicant `about` need not wait for one about another.
+        """
 
     @abstractmethod
     def raw(self) -> AbstractContextManager[Any]:

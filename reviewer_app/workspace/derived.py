@@ -2,11 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, select, text
 
 from reviewer_app.records import DerivedKind
 from reviewer_app.workspace.database import batches
 from reviewer_app.workspace.schema import applicants, derived
+
+_PUT = text(
+    "INSERT INTO derived (kind, applicant, source, value) VALUES (:kind, :applicant, "
+    ":source, :value)"
+    " ON CONFLICT (kind, applicant) DO UPDATE SET source = excluded.source, value = excluded.value"
+)
 
 
 def load_derived(
@@ -43,8 +49,4 @@ def put_derived(
             if fingerprints.get(applicant_id, now) == now
         ]
         if rows:
-            keys = [row["applicant"] for row in rows]
-            connection.execute(
-                delete(derived).where(derived.c.kind == kind, derived.c.applicant.in_(keys))
-            )
-            connection.execute(insert(derived), rows)
+            connection.execute(_PUT, rows)

@@ -107,7 +107,7 @@ class FileDatabase(Database):
         )
         super().__init__(shown_as or str(path), engine, _lock_for(path))
 
-    def run(self, job: Job[T], *, write: bool = False) -> T:
+    def run(self, job: Job[T], *, write: bool = False, about: str | None = None) -> T:
         with self.raw() as raw, self.connection().begin():
             raw.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             return job(self.connection())

@@ -14,7 +14,7 @@ from reviewer_app.progress import Progress
 from reviewer_app.records import Applicant, Decision, Note, verdict
 from reviewer_app.workspace import decisions, notes, record, schema, search
 from reviewer_app.workspace.column_merge import merge_columns
-from reviewer_app.workspace.database import batches
+from reviewer_app.workspace.database import batches, refresh_statistics
 from reviewer_app.workspace.keys import known_keys
 from reviewer_app.workspace.roster import checksum_of, find_applicants, load_columns
 
@@ -70,6 +70,7 @@ def import_cohort(
     _add_documents(connection, found.documents, progress)
     for note in found.notes + (found.note_conflicts if overwrite else []):
         notes.import_note(connection, note, stamp)
+    refresh_statistics(connection)
     return plan
 
 

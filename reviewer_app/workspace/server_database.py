@@ -1,6 +1,7 @@
 """A workspace on a PostgreSQL server, reached again by itself when the connection drops."""
 
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import RLock
@@ -28,7 +29,7 @@ SET idle_in_transaction_session_timeout = '60s';
 SET jit = off;
 """
 _BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-_BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1397905206)"
+_WRITERS_LOCK = 1397905206  # any number that other programs are unlikely to use
 
 
 class UnreachableError(StorageError):
@@ -53,13 +54,13 @@ class ServerDatabase(Database):
         )
         super().__init__(url, engine, RLock())
 
-    def run(self, job: Job[T], *, write: bool = False) -> T:
+    def run(self, job: Job[T], *, write: bool = False, about: str | None = None) -> T:
         """Repeat the job if the connection drops. Each change checks whether it already stands."""
         failing_since = None
         while True:
             try:
                 with self.raw() as raw, self.connection().begin():
-                    raw.execute(_BEGIN_WRITE if write else _BEGIN_READ)
+                    raw.execute(_begin_write(about) if write else _BEGIN_READ)
                     return job(self.connection())
             except UnreachableError:
                 failing_since = failing_since or time.monotonic()
@@ -125,6 +126,15 @@ class ServerDatabase(Database):
             reason = error.diag.message_primary or type(error).__name__
             return StorageError(f"{where} refused the change, so nothing was saved: {reason}.")
         return _explain_connection(where, str(error).lower())
+
+
+def _begin_write(about: str | None) -> str:
+    begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock"
+    if about is None:
+        return f"{begin}({_WRITERS_LOCK})"
+    # Such writes then queue only for the end of the record, so a slow link holds others up less.
+    own = zlib.crc32(about.encode()) >> 1
+    return f"{begin}_shared({_WRITERS_LOCK}); SELECT pg_advisory_xact_lock({_WRITERS_LOCK}, {own})"
 
 
 def _is_lost(error: psycopg.Error) -> bool:

@@ -60,6 +60,11 @@ class Store:
         """Call one of this package's changes, all or nothing."""
         return self.database.run(lambda connection: job(connection, *args, **kwargs), write=True)
 
+    def _write_about(self, applicant_id: str, job: Callable[..., T], *args: object) -> T:
+        return self.database.run(
+            lambda connection: job(connection, *args), write=True, about=applicant_id
+        )
+
     def require_director(self, action: str) -> None:
         """Refuse early and plainly what the server would refuse anyway."""
         if not self.is_director:
@@ -133,7 +138,7 @@ class Store:
 
     def decide(self, decision: Decision, *, after: int, model: str = "") -> Decision:
         """Append a decision. `model` is the digest of the bundle that the person was shown."""
-        return self.write(decisions.decide, decision, after, model)
+        return self._write_about(decision.applicant_id, decisions.decide, decision, after, model)
 
     def decisions(self, applicant_id: str | None = None) -> list[Decision]:
         """Return the current decision of each slot; with no ID, of every reader's own slot."""
@@ -144,16 +149,16 @@ class Store:
         return self.read(decisions.history, [applicant_id])
 
     def reveal(self, applicant_id: str, stage: str, model: str = "") -> None:
-        self.write(decisions.reveal, self.person, applicant_id, stage, model)
+        self._write_about(applicant_id, decisions.reveal, self.person, applicant_id, stage, model)
 
     def reveals(self) -> set[tuple[str, str]]:
         return self.read(decisions.revealed, self.person)
 
     def save_note(self, note: Note, *, after: int) -> Note:
-        return self.write(notes.save_note, note, after)
+        return self._write_about(note.applicant_id, notes.save_note, note, after)
 
     def delete_note(self, note: Note) -> None:
-        self.write(notes.delete_note, note)
+        self._write_about(note.applicant_id, notes.delete_note, note)
 
     def notes(self, applicant_id: str | None = None) -> list[Note]:
         return self.read(notes.load_notes, applicant_id)

@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, Connection, Table, insert, select, true, u
 
 from reviewer_app.progress import Progress
 from reviewer_app.workspace import record, schema, search
-from reviewer_app.workspace.database import Database, batches
+from reviewer_app.workspace.database import Database, batches, refresh_statistics
 from reviewer_app.workspace.roster import find_applicants
 
 # Assignments come last, so that old disputes and conflicts call no new readers on a server.
@@ -55,3 +55,4 @@ def copy_workspace(source: Connection, target: Connection, progress: Progress) -
         for table in _ABOUT_APPLICANTS:
             copy(table, table.c.applicant.between(first, last))
         search.index(target, find_applicants(source, [row.id for row in batch]))
+    refresh_statistics(target)

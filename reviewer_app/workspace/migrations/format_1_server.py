@@ -1,6 +1,6 @@
 """What the first format adds on PostgreSQL: search, the record's guard, and what readers may do.
 
-Directors are members of the role that owns the schema, so no policy binds them. Every rule names
+Directors are members of the role that owns the schema, so no policy binds them. Every rule rests on
 `session_user`, which a login cannot change.
 """
 
@@ -13,6 +13,9 @@ CREATE TABLE search (
 );
 CREATE INDEX search_by_word ON search USING gin (words);
 """
+
+# session_user has a collation of its own, with which no index on a person could be used.
+_ME = "CREATE FUNCTION me() RETURNS text LANGUAGE sql STABLE AS 'SELECT session_user::text'"
 
 # The planner would otherwise keep samples of these, where erasure does not reach.
 _UNSAMPLED = {
@@ -34,18 +37,23 @@ _FOR_READERS = [
         "BEGIN RETURN pg_has_role(session_user, current_user, 'USAGE'); END",
     ),
     (
+        "my_files() RETURNS SETOF integer",
+        "STABLE",
+        "BEGIN RETURN QUERY SELECT applicant FROM assignments WHERE person = me(); END",
+    ),
+    (
         # Whether the caller's blindness is lifted at a stage, or at any stage if it is null.
         "has_seen(file integer, at_stage text) RETURNS boolean",
         "STABLE",
         """BEGIN
-        RETURN EXISTS (SELECT FROM assignments WHERE applicant = file AND person = session_user)
+        RETURN EXISTS (SELECT FROM assignments WHERE applicant = file AND person = me())
             AND (EXISTS (
                 SELECT FROM decisions
-                WHERE applicant = file AND person = session_user AND outcome <> 'skip'
+                WHERE applicant = file AND person = me() AND outcome <> 'skip'
                     AND stage = coalesce(at_stage, stage)
             ) OR EXISTS (
                 SELECT FROM reveals
-                WHERE applicant = file AND person = session_user
+                WHERE applicant = file AND person = me()
                     AND stage = coalesce(at_stage, stage)
             ));
         END""",
@@ -70,7 +78,7 @@ _FOR_READERS = [
         RETURN EXISTS (
             SELECT FROM record
             WHERE number = entry AND number = (SELECT entries FROM workspace)
-                AND person = session_user AND applicant = file AND action = deed
+                AND person = me() AND applicant = file AND action = deed
                 AND detail::jsonb @> facts AND at = coalesce(moment, at)
         );
         END""",
@@ -81,7 +89,7 @@ _FOR_READERS = [
         """BEGIN
         IF NOT is_director() AND NOT (
             deed IN ('decided', 'revealed', 'noted', 'removed note', 'recused')
-            AND EXISTS (SELECT FROM assignments WHERE applicant = file AND person = session_user)
+            AND EXISTS (SELECT FROM assignments WHERE applicant = file AND person = me())
             AND jsonb_typeof(facts::jsonb) = 'object' AND length(facts) < 1000
         ) THEN
             RAISE insufficient_privilege;
@@ -211,6 +219,7 @@ CREATE TRIGGER replacement AFTER INSERT ON recusals FOR EACH ROW
 # Readers get no hash: an outcome could be found by trying each one against it.
 _GRANTS = """
 GRANT USAGE ON SCHEMA second_reader TO {readers};
+GRANT EXECUTE ON FUNCTION me TO {readers};
 GRANT SELECT (format, entries, restored, unswept, column_map, bundle_digest, bundle_stage)
     ON workspace TO {readers};
 GRANT SELECT (number, action, applicant) ON record TO {readers};
@@ -220,13 +229,13 @@ GRANT SELECT, INSERT ON decisions, reveals, recusals TO {readers};
 GRANT SELECT, INSERT, DELETE ON notes, settings TO {readers};
 """
 
-_OWN = "person = session_user"
+_OWN = "person = me()"
 
 
 def _assigned(key: str) -> str:
     return (
         "EXISTS (SELECT FROM assignments AS given"
-        f" WHERE given.applicant = {key} AND given.person = session_user)"
+        f" WHERE given.applicant = {key} AND given.person = me())"
     )
 
 
@@ -249,7 +258,8 @@ _VISIBLE = {
     "notes": _assigned("notes.applicant") + f" AND ({_OWN} OR may_read_note(applicant, person))",
     "resolutions": "has_seen(applicant, stage)",
     "reveals": _OWN,
-    "assignments": f"{_OWN} OR has_seen(applicant, NULL)",
+    # Naming the files first spares a call of has_seen for every other row.
+    "assignments": f"{_OWN} OR applicant IN (SELECT my_files()) AND has_seen(applicant, NULL)",
     "recusals": f"{_OWN} OR has_seen(applicant, NULL)",
     "settings": f"person = '' OR {_OWN}",
     "record": f"{_OWN} OR applicant IS NULL OR action IN ('assigned', 'erased')"
@@ -273,6 +283,7 @@ def upgrade(op: Operations) -> None:
     readers = directors.removesuffix("directors") + "readers"
     statements = [
         _SEARCH,
+        _ME,
         _VIEWS.format(readers=readers),
         *(
             f"ALTER TABLE {table} ALTER {column} SET STATISTICS 0"

@@ -101,6 +101,20 @@ def test_two_windows_cannot_overwrite_each_other(store, location):
     assert store.history("NA") == [saved]
 
 
+def test_of_two_decisions_made_at_once_one_is_refused(store, location):
+    def decide(window, stage, outcome):
+        try:
+            return window.decide(Decision("NA", stage, outcome, "ann"), after=0)
+        except ConflictError:
+            return None
+
+    with open_workspace(location, person="ann") as other, ThreadPoolExecutor(2) as pool:
+        for stage in map(str, range(20)):
+            saved = pool.map(decide, (store, other), (stage, stage), (YES, NO))
+            assert len(list(filter(None, saved))) == 1
+    assert len(store.history("NA")) == 20
+
+
 def test_notes_have_a_slot_for_each_passage(store):
     whole = store.save_note(Note("007", "ann", "first"), after=0)
     marked = store.save_note(Note("007", "ann", "", Passage("PIQ1", 2, 9)), after=0)
