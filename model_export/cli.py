@@ -8,14 +8,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from model_export.options import DEFAULT_ENCODER, PAPERS_ENCODER, Options, Part, Preset
+from model_export.options import PAPERS_ENCODER, Options, Part, Preset
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.review import console
 from reviewer_app.review.audit import refuse_overwriting
 from reviewer_app.review.sources import load_cohort
 from reviewer_app.safe_write import check_writable, replacing
-from reviewer_app.settings import Device
+from reviewer_app.settings import DEFAULT_ENCODER, Device
 
 if TYPE_CHECKING:
     from model_export.examples import Examples

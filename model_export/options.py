@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reviewer_app.settings import Device
+from reviewer_app.settings import DEFAULT_ENCODER, Device
 
 Preset = Literal["default", "thorough", "paper"]
 Part = Literal["bpe", "multi-head", "gating"]
 
-DEFAULT_ENCODER = "FacebookAI/roberta-base"
 PAPERS_ENCODER = "google-bert/bert-base-uncased"
 
 

@@ -4,32 +4,25 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
-from reviewer_app import __version__
+from reviewer_app.arguments import parse
 from reviewer_app.errors import InputError
-from reviewer_app.review.console import ConsoleProgress, run, say
+from reviewer_app.review.console import ConsoleProgress, mention_problems, run, say
 from reviewer_app.system_libraries import check_qt, has_display
 
 if TYPE_CHECKING:
-    from reviewer_app.applicants.cohort import Cohort
     from reviewer_app.model.bundle import Bundle
     from reviewer_app.reports.report import Report
     from reviewer_app.review.reporting import Request
 
 Arguments = argparse.Namespace
-_PROBLEMS_SHOWN = 5
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    parser, commands = _parser()
-    if not words or words[0] not in (*commands, "-h", "--help", "--version"):
-        words.insert(0, "open")
-
     def job() -> None:
-        arguments = parser.parse_args(words)
-        arguments.job(arguments)
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        _JOBS[arguments.command](arguments)
 
     return run(job)
 
@@ -99,7 +92,7 @@ def _audit(arguments: Arguments) -> None:
     )
     settings = FlagSettings(arguments.length, arguments.weights)
     report = audit(cohort, bundle, request, progress, arguments.stage, settings, arguments.device)
-    _mention_problems(cohort)
+    mention_problems(cohort.problems)
     _sum_up(report, request)
 
 
@@ -117,11 +110,11 @@ def _import(arguments: Arguments) -> None:
         arguments.device,
         ConsoleProgress(),
     )
-    _mention_problems(cohort)
+    mention_problems(cohort.problems)
     say(f"Imported: {plan_words(plan)}.")
     if plan.conflicts and not arguments.overwrite:
         say(
-            f"Decisions made in the app were kept for {len(plan.conflicts):,} applicants on whom "
+            f"Decisions and notes made in the app were kept for {len(plan.conflicts):,} applicants on whom "
             "the file differs. To take the file's instead, import again with --overwrite."
         )
 
@@ -153,6 +146,19 @@ def _erase(arguments: Arguments) -> None:
         say(erase(store, arguments.ids, ConsoleProgress()))
 
 
+def _compare_devices(arguments: Arguments) -> None:
+    from reviewer_app.model.bundle import read_bundle
+    from reviewer_app.review.devices import judge_devices
+    from reviewer_app.review.sources import read_files
+
+    progress, bundle = ConsoleProgress(), read_bundle(arguments.model)
+    cohort = read_files(arguments.files, arguments.columns, progress, bundle.columns)
+    verdict = judge_devices(cohort, bundle, progress)
+    print(verdict.words)
+    if not verdict.same:
+        sys.exit(1)
+
+
 def _bundle(arguments: Arguments) -> "Bundle | None":
     from reviewer_app.model.bundle import read_bundle
 
@@ -174,14 +180,6 @@ def _request(arguments: Arguments) -> "Request":
     return Request(arguments.out, arguments.all, arguments.passages, arguments.names)
 
 
-def _mention_problems(cohort: "Cohort") -> None:
-    for problem in cohort.problems[:_PROBLEMS_SHOWN]:
-        place = (problem.file, problem.row and f"row {problem.row}", problem.column)
-        say(f"{', '.join(part for part in place if part)}: {problem.message}")
-    if len(cohort.problems) > _PROBLEMS_SHOWN:
-        say(f"`second-reader check` lists all {len(cohort.problems):,} such problems.")
-
-
 def _sum_up(report: "Report", request: "Request") -> None:
     from reviewer_app.reports.report import headline
 
@@ -191,92 +189,13 @@ def _sum_up(report: "Report", request: "Request") -> None:
     say(f"{headline(report)}{device} Wrote {request.path}.")
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[:1].upper()}{message[1:]}. See {self.prog} --help.")
-
-
-def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
-    from reviewer_app.settings import Weights, parse_length, parse_weights
-
-    parser = _Parser(
-        prog="second-reader",
-        description="An offline second opinion on admission decisions. With no command, or with "
-        "only a workspace or applicant files, it opens the window.",
-    )
-    parser.add_argument("--version", action="version", version=f"second-reader {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    options: dict[str, dict[str, object]] = {
-        "paths": {"nargs": "*", "metavar": "PATH", "help": "a workspace, or applicant files"},
-        "workspace": {"metavar": "WORKSPACE", "help": "a workspace file or postgresql:// URL"},
-        "files": {"nargs": "+", "metavar": "FILE", "help": "applicant files, folders or ZIPs"},
-        "ids": {"nargs": "+", "metavar": "ID", "help": "applicants' IDs"},
-        "--yes": {"action": "store_true", "help": "confirm that this cannot be undone"},
-        "--columns": {"type": Path, "metavar": "TOML", "help": "a column map"},
-        "--model": {"type": Path, "metavar": "BUNDLE", "help": "a trained model"},
-        "--device": {
-            "choices": ("auto", "cpu", "cuda"),
-            "default": "auto",
-            "help": "where the model runs",
-        },
-        "--stage": {"metavar": "NAME", "help": "the stage to flag (default: the last)"},
-        "--all": {"action": "store_true", "help": "every applicant, not only the flagged"},
-        "--passages": {"action": "store_true", "help": "each passage's attention and effect"},
-        "--names": {"action": "store_true", "help": "include applicants' names"},
-        "--length": {
-            "type": parse_length,
-            "metavar": "N",
-            "help": "most cases to flag (default: 5%%)",
-        },
-        "--weights": {
-            "type": parse_weights,
-            "default": Weights(),
-            "metavar": "A,L,E",
-            "help": "weights of academics, leadership and essays in similarity (default: 1,1,1)",
-        },
-        "--decisions": {
-            "action": "store_true",
-            "help": "only IDs and decisions, in the office's own columns and words",
-        },
-        "--json": {"action": "store_true", "help": "print JSON"},
-        "--overwrite": {"action": "store_true", "help": "replace decisions and notes made here"},
-        "--out": {
-            "type": Path,
-            "required": True,
-            "metavar": "REPORT",
-            "help": ".xlsx .csv .json .html .pdf",
-        },
-    }
-    report = "--stage --device --all --passages --names --out"
-    for name, job, takes, summary in (
-        ("open", _open, "paths --columns --model --device", "open the window"),
-        ("demo", _demo, "--all --passages --names", "try the fictional sample"),
-        ("check", _check, "files --columns --json", "show how files are understood"),
-        (
-            "audit",
-            _audit,
-            f"files --columns --model --length --weights {report}",
-            "write the flagged cases of some files",
-        ),
-        (
-            "import",
-            _import,
-            "workspace files --columns --model --device --overwrite",
-            "add files to a workspace",
-        ),
-        (
-            "export",
-            _export,
-            f"workspace --decisions {report}",
-            "write the flagged cases of a workspace",
-        ),
-        ("erase", _erase, "workspace ids --yes", "erase applicants from a workspace for good"),
-    ):
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        for option in takes.split():
-            command.add_argument(option, **options[option])  # type: ignore[arg-type]
-        command.set_defaults(job=job)
-    demo = commands.choices["demo"]
-    demo.add_argument("--out", type=Path, metavar="REPORT", help="write a report, with no window")
-    demo.set_defaults(paths=[], columns=None, model=None, device="auto")
-    return parser, list(commands.choices)
+_JOBS = {
+    "open": _open,
+    "demo": _demo,
+    "check": _check,
+    "audit": _audit,
+    "import": _import,
+    "export": _export,
+    "erase": _erase,
+    "compare-devices": _compare_devices,
+}

@@ -9,6 +9,7 @@ from reviewer_app.errors import InputError
 from reviewer_app.safe_write import replacing
 
 Device = Literal["auto", "cpu", "cuda"]
+DEFAULT_ENCODER = "FacebookAI/roberta-base"  # for a teacher, and for the thorough preset
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -42,22 +43,6 @@ class Preferences(msgspec.Struct):
     hide_names: bool = False
     recent: list[str] = []
     layout: dict[str, bytes] = {}
-
-
-def parse_weights(text: str) -> Weights:
-    try:
-        academics, leadership, essays = map(float, text.split(","))
-    except ValueError:
-        raise InputError(
-            "Give three weights, as in 2,1,1: academics, leadership, essays."
-        ) from None
-    return Weights(academics, leadership, essays)
-
-
-def parse_length(text: str) -> int:
-    if not text.isdecimal():
-        raise InputError(f"The list's length must be a whole number, not “{text}”.")
-    return int(text)
 
 
 def load_preferences() -> Preferences:

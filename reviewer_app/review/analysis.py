@@ -51,8 +51,13 @@ class Analysis:
         )
 
 
-def labels_of(outcomes: Sequence[Outcome | None]) -> np.ndarray:
-    return np.array([_LABELS[outcome] for outcome in outcomes], dtype=np.int8)
+def decisions_of(roster: Roster, stages: Sequence[str]) -> dict[str, np.ndarray]:
+    """Return the office's decisions as 1, 0 or UNDECIDED, by stage."""
+    nobody = [None] * len(roster.ids)
+    return {
+        stage: np.array([_LABELS[each] for each in roster.outcomes.get(stage, nobody)], np.int8)
+        for stage in stages
+    }
 
 
 def analyse(

@@ -9,7 +9,7 @@ from reviewer_app.flags.findings import find_flags
 from reviewer_app.model.bundle import Bundle, check_columns
 from reviewer_app.progress import Progress
 from reviewer_app.reports.report import Report
-from reviewer_app.review.analysis import analyse, labels_of
+from reviewer_app.review.analysis import analyse, decisions_of
 from reviewer_app.review.opinions import Opinions
 from reviewer_app.review.reporting import Audited, Request, write
 from reviewer_app.review.sample import is_sample
@@ -32,9 +32,7 @@ def choose_stage(stages: Sequence[str], wanted: str | None) -> str:
 def refuse_overwriting(destination: Path, inputs: Sequence[str | Path | None]) -> None:
     for name in filter(None, inputs):
         if destination.exists() and Path(name).exists() and destination.samefile(name):
-            raise InputError(
-                f"The report would replace {name}, which it reads. Give it another name."
-            )
+            raise InputError(f"That would replace {name}, which it reads. Give it another name.")
 
 
 def audit(
@@ -53,9 +51,9 @@ def audit(
     source, roster = Unsaved(cohort.applicants), roster_of(cohort)
     opinions = Opinions(source, roster, bundle, device) if bundle else None
     analysis = analyse(source, roster, columns, opinions, settings.weights, progress)
-    undecided = [None] * len(roster.ids)
-    decisions = {each: labels_of(roster.outcomes.get(each, undecided)) for each in columns.stages}
-    findings = find_flags(analysis.pool(roster, decisions), stage, settings)
+    findings = find_flags(
+        analysis.pool(roster, decisions_of(roster, columns.stages)), stage, settings
+    )
     audited = Audited(
         source,
         analysis,

@@ -4,10 +4,12 @@ import getpass
 import io
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from reviewer_app.errors import Cancelled, InputError
 from reviewer_app.review.faults import message_for
+
+_PROBLEMS_SHOWN = 5
 
 
 def run(action: Callable[[], object]) -> int:
@@ -30,6 +32,13 @@ def run(action: Callable[[], object]) -> int:
 def say(message: str) -> None:
     """Write a line to standard error, over any progress line."""
     print(_erase_line() + message, file=sys.stderr)
+
+
+def mention_problems(problems: Sequence[object]) -> None:
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        say(str(problem))
+    if len(problems) > _PROBLEMS_SHOWN:
+        say(f"`second-reader check` lists all {len(problems):,} such problems.")
 
 
 class ConsoleProgress:

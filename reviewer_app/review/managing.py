@@ -147,3 +147,12 @@ def set_device(review: Review, device: Device) -> None:
 
     check_device(device)
     review.device = device
+
+
+def judge_devices_on(review: Review, progress: Progress) -> str:
+    """Compare CUDA with the CPU on up to one ordinary cycle's worth of this workspace."""
+    from reviewer_app.review.devices import judge_devices
+
+    assert review.opinions and review.opinions.bundle
+    cohort = Cohort(review.columns, review.store.applicants(review.roster.ids[:3000]))
+    return judge_devices(cohort, review.opinions.bundle, progress).words

@@ -12,7 +12,7 @@ from reviewer_app.flags.pool import UNDECIDED
 from reviewer_app.model.bundle import parse_bundle
 from reviewer_app.progress import Progress
 from reviewer_app.records import Decision, Outcome, Resolution, as_label
-from reviewer_app.review.analysis import Analysis, analyse, labels_of
+from reviewer_app.review.analysis import Analysis, analyse, decisions_of
 from reviewer_app.review.opinions import Opinions, StoredOpinions, content_digest
 from reviewer_app.review.sample import is_sample
 from reviewer_app.review.source import Source, Unsaved
@@ -174,7 +174,7 @@ class Review:
             opinions.share_explanations(progress)
 
     def unblinded_findings(self, analysis: Analysis) -> Findings:
-        decisions = {stage: labels_of(self.roster.outcomes[stage]) for stage in self.stages}
+        decisions = decisions_of(self.roster, self.stages)
         return find_flags(analysis.pool(self.roster, decisions), self.stage, self.settings)
 
     def _own_among(self, decisions: list[Decision]) -> dict[tuple[str, str], Outcome | None]:
@@ -205,8 +205,8 @@ class Review:
             self.findings = None
             return
         decisions = {
-            stage: np.where(seen, labels_of(self.roster.outcomes[stage]), np.int8(UNDECIDED))
-            for stage, seen in self.seen.items()
+            stage: np.where(self.seen[stage], labels, np.int8(UNDECIDED))
+            for stage, labels in decisions_of(self.roster, self.stages).items()
         }
         settings = self.settings
         if not self.store.is_director:  # flags are the office's, and a reader sees only a part

@@ -11,7 +11,7 @@ from reviewer_app.applicants.column_map import ColumnMap, load_columns
 from reviewer_app.applicants.reading import read_cohort
 from reviewer_app.errors import InputError, PassphraseError
 from reviewer_app.progress import Progress, quiet
-from reviewer_app.review.console import read_secret
+from reviewer_app.review.console import mention_problems, read_secret
 from reviewer_app.settings import load_preferences
 
 if TYPE_CHECKING:
@@ -53,7 +53,9 @@ def load_cohort(
     from reviewer_app.workspace.opening import is_workspace
 
     if not any(is_workspace(source) for source in sources):
-        return read_files(sources, columns_path, progress)
+        cohort = read_files(sources, columns_path, progress)
+        mention_problems(cohort.problems)
+        return cohort
     if len(sources) > 1:
         raise InputError("Give either one workspace or applicant files, not both.")
     with closing(open_at_console(sources[0])) as store:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.util import find_spec
@@ -25,6 +26,9 @@ HOW_TO_GET_TRAINING = (
     'add the training extra (in its source folder: pip install ".[train]"), or to train a model '
     "elsewhere and send you the file."
 )
+
+
+Notice = Callable[[str], object]  # called from another thread
 
 
 @dataclass(frozen=True)
@@ -48,12 +52,26 @@ def models_dir() -> Path:
     return paths.data_dir() / "models"
 
 
-def train(review: Review, recipe: Recipe, progress: Progress) -> tuple[Path, Bundle]:
+def train(
+    review: Review, recipe: Recipe, progress: Progress, notice: Notice
+) -> tuple[Path, Bundle]:
     """Train on the office's decisions, keep the bundle among this user's models, and return it."""
     models_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
     name = f"{Path(review.store.location).stem} {datetime.now():%Y-%m-%d %H.%M.%S}"
     out = models_dir() / f"{name}{paths.BUNDLE_SUFFIX}"
-    command = [sys.executable, "-m", "model_export", "train", "--progress=json", f"--out={out}"]
+    _run("train", review, recipe, out, progress, notice)
+    return out, read_bundle(out)
+
+
+def evaluate(review: Review, recipe: Recipe, out: Path, progress: Progress, notice: Notice) -> None:
+    """Write the report that compares this recipe with simpler models and with people."""
+    _run("evaluate", review, recipe, out, progress, notice)
+
+
+def _run(
+    job: str, review: Review, recipe: Recipe, out: Path, progress: Progress, notice: Notice
+) -> None:
+    command = [sys.executable, "-m", "model_export", job, "--progress=json", f"--out={out}"]
     command += [f"--stage={recipe.stage}", f"--preset={recipe.preset}", f"--device={review.device}"]
     command += [f"--teacher={recipe.teacher}"] if recipe.teacher else []
     with subprocess.Popen(
@@ -66,7 +84,7 @@ def train(review: Review, recipe: Recipe, progress: Progress) -> tuple[Path, Bun
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as process:
         try:
-            last_words = _follow(process, review.secret or "", progress)
+            last_words = _follow(process, review.secret or "", progress, notice)
         finally:
             process.kill()
     if process.returncode == 2:
@@ -75,10 +93,11 @@ def train(review: Review, recipe: Recipe, progress: Progress) -> tuple[Path, Bun
         raise StorageError(
             last_words or "Training was stopped by the system, perhaps for lack of memory."
         )
-    return out, read_bundle(out)
 
 
-def _follow(process: "subprocess.Popen[str]", secret: str, progress: Progress) -> str:
+def _follow(
+    process: "subprocess.Popen[str]", secret: str, progress: Progress, notice: Notice
+) -> str:
     """Pass on progress until the process ends, and return the last thing that it said."""
     assert process.stdin and process.stderr
     steps, said = deque([_Step("Starting", 0, 0)], maxlen=1), deque([""], maxlen=1)
@@ -86,9 +105,16 @@ def _follow(process: "subprocess.Popen[str]", secret: str, progress: Progress) -
     def listen(lines: IO[str]) -> None:
         for line in lines:
             try:
-                steps.append(msgspec.json.decode(line, type=_Step))
+                step = msgspec.json.decode(line, type=_Step)
             except msgspec.DecodeError:
                 said.append(line.strip() or said[0])
+                continue
+            if step.step.endswith(
+                "."
+            ):  # a whole sentence: what it downloads, how long it will take
+                notice(step.step)
+            else:
+                steps.append(step)
 
     with contextlib.suppress(BrokenPipeError), process.stdin:
         process.stdin.write(secret + "\n")

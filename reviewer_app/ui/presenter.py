@@ -36,6 +36,7 @@ class Presenter(QObject):
     queue_changed = Signal()
     reading_changed = Signal()
     decided = Signal()
+    announced = Signal(str)  # something to keep on screen; may come from any thread
     said = Signal(str)  # a passing remark for the status bar
 
     def __init__(self, review: Review, tasks: Tasks, parent: QObject) -> None:

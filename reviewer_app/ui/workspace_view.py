@@ -73,7 +73,7 @@ class WorkspaceView(QWidget):
         self.paused = Banner(
             "Finding flags was stopped. What was done is kept.", "Resume", presenter.reload
         )
-        self.notes = Banner("")
+        self.notes, self.announcement = Banner(""), Banner("")
         self.room, self.insights = Room(presenter, looks), InsightsPane(tasks)
         self.model = ModelPane(presenter, looks)
         self._pages = QStackedWidget()
@@ -84,11 +84,12 @@ class WorkspaceView(QWidget):
         ):
             self.tabs.addTab(words)
             self._pages.addWidget(page)
-        banners = (self.audit_offer, self.paused, self.notes, self.no_model)
+        banners = (self.audit_offer, self.paused, self.notes, self.announcement, self.no_model)
         whole = column(bar, *banners, self._pages, spacing=0)
         whole.setStretchFactor(self._pages, 1)
         self.setLayout(whole)
         presenter.decided.connect(self.audit_offer.dismiss)  # they came to read
+        presenter.announced.connect(self._announce)
         self.tabs.currentChanged.connect(self._turn_to)
         self.insights.chosen.connect(self._list_chosen)
         presenter.overview_changed.connect(self._show_overview)
@@ -130,6 +131,9 @@ class WorkspaceView(QWidget):
             CommitteeView(self, self.presenter, self._looks).showFullScreen()
         else:
             tell(self, "There are no flagged cases in this list to put before a committee.")
+
+    def _announce(self, text: str) -> None:
+        self.announcement.offer(True, text)
 
     def _turn_to(self, tab: int) -> None:
         if tab == INSIGHTS:  # never show, even for a moment, what an earlier mode allowed

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
@@ -168,3 +170,28 @@ def test_only_new_applicants_are_scored(workspace, rows, tmp_path, monkeypatch, 
     assert run("import", workspace, write_rows(tmp_path / "more.csv", more)) == 0
     assert sorted(scored) == [rows[1]["Applicant ID"], "new"]
     assert report("export", workspace)["summary"]["applicants"] == 121
+
+
+@pytest.mark.parametrize(("drift", "same"), [(0, True), (0.3, False)])
+def test_compare_devices_notices_a_device_that_drifts(
+    drift, same, applicant_file, bundle_file, monkeypatch, capsys
+):
+    """The CPU stands in for CUDA here, so this checks the comparison and nothing about CUDA."""
+    from reviewer_app.model.scorer import Scorer
+
+    class StandIn(Scorer):
+        def __init__(self, bundle, device):
+            super().__init__(bundle, "cpu")
+            self.drift = drift * (device == "cuda")
+
+        def assess(self, *arguments):
+            return [
+                replace(a, probability=(a.probability + self.drift) % 1)
+                for a in super().assess(*arguments)
+            ]
+
+    monkeypatch.setattr("reviewer_app.model.devices.Scorer", StandIn)
+    with nullcontext() if same else pytest.raises(SystemExit, match="1"):
+        assert run("compare-devices", applicant_file, "--model", bundle_file) == 0
+    printed = capsys.readouterr().out
+    assert ("gives the CPU's results" in printed) == ("; 0 on one device" in printed) == same

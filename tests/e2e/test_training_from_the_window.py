@@ -55,3 +55,12 @@ def test_asking_for_a_gpu_that_is_not_there_changes_nothing(reader):
     reader.pick(devices, "The GPU only")
     assert "CUDA" in reader.dialog().text()
     assert devices.currentData() == reader.window.looks.preferences.device == "auto"
+
+
+def test_the_comparison_with_simpler_models_is_written_from_the_window(reader, tmp_path):
+    reader.press("Ctrl+3")
+    reader.menu("Compare with simpler models…")
+    with reader.choosing(tmp_path / "models.html"):
+        reader.click("Compare…")
+    assert "saved as" in reader.dialog().text()
+    assert "TF-IDF" in (tmp_path / "models.html").read_text("utf-8")

@@ -3,19 +3,19 @@
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from reviewer_app.model.bundle import Bundle, read_bundle
 from reviewer_app.paths import BUNDLE_SUFFIX
-from reviewer_app.review.managing import set_device, use_bundle
+from reviewer_app.review.managing import judge_devices_on, set_device, use_bundle
 from reviewer_app.review.training import models_dir
 from reviewer_app.ui import widgets
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.models.card_view import CardView
-from reviewer_app.ui.models.training_dialog import offer_training
+from reviewer_app.ui.models.training_dialog import offer_evaluation, offer_training
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.theme import theme
-from reviewer_app.ui.widgets import STRETCH, button, card, column, label, row
+from reviewer_app.ui.widgets import STRETCH, action, button, card, column, label, row
 
 BUNDLE_FILES = f"Second Reader model (*{BUNDLE_SUFFIX})"
 _DEVICES = {"auto": "The GPU if there is one", "cpu": "The CPU", "cuda": "The GPU only (CUDA)"}
@@ -53,7 +53,11 @@ class ModelPane(QWidget):
             button("Train a model…", self.train, "primary"),
             button("Load a model…", self.load),
         )
-        self._tools.setLayout(row(train, load, STRETCH, runs_on, self.devices))
+        more, checks = button("Check", lambda: None), QMenu(self)
+        action(checks, "Compare with simpler models…", lambda: offer_evaluation(self, presenter))
+        self._gpu_check = action(checks, "Compare the GPU with the CPU", self._compare_devices)
+        more.setMenu(checks)
+        self._tools.setLayout(row(train, load, more, STRETCH, runs_on, self.devices))
         self._layout = column(self._tools, self.card, margin=10, spacing=10)
         self.setLayout(self._layout)
         presenter.overview_changed.connect(self._show)
@@ -72,6 +76,12 @@ class ModelPane(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
+
+    def _compare_devices(self) -> None:
+        work = partial(judge_devices_on, self._presenter.review)
+        self._presenter.tasks.start(
+            "Comparing devices", work, lambda words: widgets.tell(self, words), owner=self
+        )
 
     def _choose_device(self) -> None:
         device, presenter = self.devices.currentData(), self._presenter
@@ -93,6 +103,7 @@ class ModelPane(QWidget):
         self._tools.setVisible(overview.can_audit)
         self.devices.setCurrentIndex(self.devices.findData(self._presenter.review.device))
         bundle = overview.bundle
+        self._gpu_check.setEnabled(bundle is not None)
         shown = (bundle and bundle.digest, overview.has_model, theme().colours)
         if shown == self._shown:
             return

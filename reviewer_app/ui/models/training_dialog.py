@@ -5,16 +5,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
+from reviewer_app import paths
 from reviewer_app.model.bundle import Bundle
 from reviewer_app.reports.wording import stage_words
-from reviewer_app.review.training import HOW_TO_GET_TRAINING, Recipe, can_train, train
+from reviewer_app.review.training import HOW_TO_GET_TRAINING, Recipe, can_train, evaluate, train
+from reviewer_app.settings import DEFAULT_ENCODER
+from reviewer_app.ui import widgets
+from reviewer_app.ui.export_dialog import offer_to_open
 from reviewer_app.ui.models.card_view import CardView
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import Buttons, FormDialog
 from reviewer_app.ui.widgets import label, present, tell
 
-_ENCODER = "google-bert/bert-base-uncased"
-_DOWNLOADS = f"It downloads {_ENCODER} (440 MB) once. No applicant data is sent."
+_DOWNLOADS = f"It downloads {DEFAULT_ENCODER} (500 MB) once. No applicant data is sent."
 _METHODS = {
     "Standard": (
         "default",
@@ -23,7 +26,7 @@ _METHODS = {
     ),
     "Taught by a language model": (
         "default",
-        _ENCODER,
+        DEFAULT_ENCODER,
         f"Often a little better on essays. Slow to train, but as quick in use. {_DOWNLOADS}",
     ),
     "Thorough": (
@@ -41,7 +44,9 @@ _METHODS = {
 
 
 class TrainingDialog(FormDialog):
-    def __init__(self, parent: QWidget, presenter: Presenter) -> None:
+    def __init__(
+        self, parent: QWidget, presenter: Presenter, title: str, verb: str, intro: str
+    ) -> None:
         assert presenter.overview
         self.stage, self.method, self.about = QComboBox(), QComboBox(), label(kind="muted")
         for stage in presenter.overview.stages:
@@ -53,12 +58,7 @@ class TrainingDialog(FormDialog):
         form = QFormLayout()
         form.addRow("&Decisions to learn", self.stage)
         form.addRow("&Method", self.method)
-        intro = label(
-            "The model learns from the decisions in this workspace, and you can go on reading "
-            "meanwhile. For a new cycle, train in last year's workspace and then load "
-            "the model here."
-        )
-        super().__init__(parent, "Train a model", "Train", intro, form, self.about)
+        super().__init__(parent, title, verb, label(intro), form, self.about)
 
     def recipe(self) -> Recipe:
         preset, teacher, _ = _METHODS[self.method.currentText()]
@@ -66,14 +66,10 @@ class TrainingDialog(FormDialog):
 
 
 def offer_training(parent: QWidget, presenter: Presenter, use: Callable[[Bundle], object]) -> None:
-    if not can_train():
-        tell(parent, HOW_TO_GET_TRAINING)
-        return
-
     def begin(recipe: Recipe) -> None:
         presenter.tasks.start(
             "Training",
-            lambda progress: train(presenter.review, recipe, progress),
+            lambda progress: train(presenter.review, recipe, progress, presenter.announced.emit),
             show,
             owner=parent,
         )
@@ -93,6 +89,46 @@ def offer_training(parent: QWidget, presenter: Presenter, use: Callable[[Bundle]
         result.accepted.connect(lambda: use(bundle))
         present(result)
 
-    dialog = TrainingDialog(parent, presenter)
+    intro = (
+        "The model learns from the decisions in this workspace, and you can go on reading "
+        "meanwhile. For a new cycle, train in last year's workspace and then load the model here."
+    )
+    _ask_recipe(parent, presenter, "Train a model", "Train", intro, begin)
+
+
+def offer_evaluation(parent: QWidget, presenter: Presenter) -> None:
+    def begin(recipe: Recipe) -> None:
+        suggested = paths.export_dir() / "Model comparison.html"
+        if out := widgets.choose_destination(
+            parent, "Save the report", suggested, "Web page (*.html)"
+        ):
+            presenter.tasks.start(
+                "Comparing models",
+                lambda progress: evaluate(
+                    presenter.review, recipe, out, progress, presenter.announced.emit
+                ),
+                lambda _: offer_to_open(parent, f"The comparison is saved as {out}", out),
+                owner=parent,
+            )
+
+    intro = (
+        "This writes a report on how well a model follows this workspace's decisions, beside "
+        "simpler models and your own earlier stages. It takes somewhat longer than training."
+    )
+    _ask_recipe(parent, presenter, "Compare with simpler models", "Compare…", intro, begin)
+
+
+def _ask_recipe(
+    parent: QWidget,
+    presenter: Presenter,
+    title: str,
+    verb: str,
+    intro: str,
+    begin: Callable[[Recipe], None],
+) -> None:
+    if not can_train():
+        tell(parent, HOW_TO_GET_TRAINING)
+        return
+    dialog = TrainingDialog(parent, presenter, title, verb, intro)
     dialog.accepted.connect(lambda: begin(dialog.recipe()))
     present(dialog)

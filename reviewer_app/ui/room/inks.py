@@ -73,8 +73,15 @@ def model_highlights(
     if view == "effect":  # grades and numbers are shaded against each other, as passages are
         facts = tuple(PassageWeight(fact.passage, 0.0, fact.effect) for fact in explanation.facts)
         shaded += shades(replace(explanation, passages=facts), view)
-    unread = [Highlight(each.passage, UNREAD) for each in explanation.passages if not each.read]
-    return unread + [Highlight(s.passage, shade_ink(s.level, s.sign, colours)) for s in shaded]
+    unread = [
+        each.passage._replace(start=each.read_until) if each.read_until else each.passage
+        for each in explanation.passages
+        if each.read_until or not each.read
+    ]
+    return [
+        *(Highlight(s.passage, shade_ink(s.level, s.sign, colours)) for s in shaded),
+        *(Highlight(passage, UNREAD) for passage in unread),
+    ]
 
 
 def mark_highlights(marks: Sequence[Note], colours: Colours) -> list[Highlight]:

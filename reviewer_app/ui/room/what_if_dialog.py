@@ -41,9 +41,10 @@ class WhatIfDialog(QDialog):
         self.passages.setSpacing(2)
         self.passages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.passages.setAccessibleName("Passages to keep")
-        for (field, start, end), _, effect, _ in weights:
+        for weight in weights:
+            field, start, end = weight.passage
             text = " ".join(self._applicant.fields[field][start:end].split())
-            QListWidgetItem(f"{effect:+.2f}  {text}", self.passages).setCheckState(
+            QListWidgetItem(f"{weight.effect:+.2f}  {text}", self.passages).setCheckState(
                 Qt.CheckState.Checked
             )
         self.passages.itemChanged.connect(self._assess)
