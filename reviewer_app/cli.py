@@ -114,7 +114,8 @@ def _import(arguments: Arguments) -> None:
     say(f"Imported: {plan_words(plan)}.")
     if plan.conflicts and not arguments.overwrite:
         say(
-            f"Decisions and notes made in the app were kept for {len(plan.conflicts):,} applicants on whom "
+            f"Decisions and notes made in the app were kept for {len(plan.conflicts):,} "
+            "applicants on whom "
             "the file differs. To take the file's instead, import again with --overwrite."
         )
 

@@ -129,7 +129,7 @@ def _weights(case: Case, report: Report) -> dict[str, Any]:
     return {
         "passages": [
             {**passage._asdict(), "attention": attention, "effect": effect, "read": read}
-            for passage, attention, effect, read in case.explanation.passages
+            for passage, attention, effect, read, _ in case.explanation.passages
         ],
         "facts": [
             {**passage._asdict(), "effect": effect} for passage, effect in case.explanation.facts

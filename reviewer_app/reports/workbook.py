@@ -83,7 +83,9 @@ def _neighbour_rows(case: Case) -> Iterator[list[Cell]]:
 
 
 def _passage_rows(case: Case) -> Iterator[list[Cell]]:
-    for passage, attention, effect, read in case.explanation.passages if case.explanation else ():
+    for passage, attention, effect, read, _ in (
+        case.explanation.passages if case.explanation else ()
+    ):
         text = case.applicant.fields[passage.field][passage.start : passage.end]
         yield [case.applicant.id, passage.field, text, *((attention, effect) if read else ())]
 
