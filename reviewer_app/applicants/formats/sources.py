@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, pairwise
 from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import BadZipFile, ZipFile
@@ -19,7 +20,7 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "big5hkscs", "cp932", "cp949"),
 )
-_BLOCK = 1 << 18
+_BLOCK = 1 << 14  # well within what chardet reads
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,13 @@ class Source:
 
         with self.open() as file:
             # The first accent may be a gigabyte in, and plain ASCII says nothing of the encoding.
-            blocks = iter(partial(file.read, _BLOCK), b"")
-            sample = next((block for block in blocks if not block.isascii()), None)
-            file.seek(0)
-            found = chardet.detect(sample or file.read(_BLOCK), include_encodings=_ENCODINGS)
+            pairs = pairwise(chain([b""], iter(partial(file.read, _BLOCK), b"")))
+            first = next((before + block for before, block in pairs if not block.isascii()), b"")
+            if not first:
+                file.seek(0)
+            # More than chardet reads, so that it knows its last character may be cut short.
+            sample = first + file.read(chardet.DEFAULT_MAX_BYTES)
+            found = chardet.detect(sample, include_encodings=_ENCODINGS)
             file.seek(0)
             try:
                 yield io.TextIOWrapper(file, found["encoding"] or "utf-8")

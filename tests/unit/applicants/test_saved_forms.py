@@ -136,11 +136,14 @@ def test_json_numbers_keep_their_digits(read):
     assert applicant.decisions == {"offer": Outcome.YES}
 
 
-def test_an_accent_far_into_a_file_is_read(read):
-    rows = [["ID", "Essay"], *([number, "Plain words. " * 80] for number in range(600))]
-    for encoding in ("utf-8", "cp1252"):
-        cohort = read(delimited([*rows, [999, "It’s a café."]]).encode(encoding))
-        assert cohort.applicants[-1].fields["Essay"] == "It’s a café."
+@pytest.mark.parametrize("offset", [16_383, 16_384, 199_999, 230_000, 262_143, 500_000])
+def test_the_first_accent_may_come_anywhere_in_a_file(read, offset):
+    plain = "ID,Essay\n" + "".join(f"{n},{'Plain words. ' * 70}\n" for n in range(offset // 930))
+    before = (plain + "last,").ljust(offset, "x")
+    assert len(before) == offset
+    for encoding, text in (("utf-8", "’s it"), ("cp1252", "é’s"), ("utf-8", "我" * 70_000)):
+        cohort = read((before + text).encode(encoding))
+        assert cohort.applicants[-1].fields["Essay"].lstrip("x") == text
 
 
 @pytest.mark.parametrize(
