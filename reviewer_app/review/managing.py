@@ -1,6 +1,7 @@
 """Changes to a whole workspace: creating it, importing applicants, and choosing a model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -62,12 +63,19 @@ def create_review(
     if location.exists():
         raise InputError(f"{location} exists already. Give the new workspace another name.")
     store = open_workspace(str(location), person=person, secret=secret, create=True)
-    try:
+    with discarding_on_failure(store):
         import_into(store, cohort, bundle, False, progress)
         return Review(store, device, secret)
+
+
+@contextmanager
+def discarding_on_failure(store: Store) -> Iterator[None]:
+    """For a workspace file that has just been made, and is of no use unless it is filled."""
+    try:
+        yield
     except BaseException:
         store.close()
-        location.unlink(missing_ok=True)
+        Path(store.location).unlink(missing_ok=True)
         raise
 
 

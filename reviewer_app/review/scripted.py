@@ -1,6 +1,7 @@
 """The workspace jobs that scripts ask for, from start to finish."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from reviewer_app.applicants.cohort import Cohort
@@ -11,7 +12,7 @@ from reviewer_app.reports.report import Report
 from reviewer_app.review.audit import choose_stage
 from reviewer_app.review.custody import keep_backed_up
 from reviewer_app.review.exporting import check_export, export_decisions, exporting
-from reviewer_app.review.managing import import_into, known_columns
+from reviewer_app.review.managing import discarding_on_failure, import_into, known_columns
 from reviewer_app.review.reporting import Request
 from reviewer_app.review.review import Review
 from reviewer_app.review.sources import open_at_console, read_files
@@ -39,10 +40,12 @@ def import_files(
         return fitted_to(cohort, store.roster().ids) if store else cohort
 
     # A new workspace is made only once the files are known to be good.
-    cohort = None if is_workspace(location) and _exists(location) else read(None)
+    is_new = not _exists(location)
+    cohort = None if is_workspace(location) and not is_new else read(None)
     with open_at_console(location, create=True) as store:
         cohort = cohort or read(store)
-        plan = import_into(store, cohort, bundle, overwrite, progress)
+        with discarding_on_failure(store) if is_new else nullcontext():
+            plan = import_into(store, cohort, bundle, overwrite, progress)
         # The workspace has the text now; only the problems are still needed.
         cohort = Cohort(cohort.columns, (), cohort.problems)
         Review(store, device).analysing()(progress)

@@ -4,6 +4,8 @@ import stat
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from reviewer_app import paths
 from reviewer_app.cli import main
 from reviewer_app.records import Note
@@ -136,3 +138,15 @@ def test_a_script_erases_only_with_yes(workspace, capsys):
     assert main(["erase", str(workspace), "000007", "--yes"]) == 0
     assert b"Applicant 000007" not in Path(workspace).read_bytes()
     assert "a model trained on" in capsys.readouterr().err
+
+
+def test_a_first_import_onto_a_full_disk_leaves_no_workspace(applicant_file, tmp_path, capsys):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, limits[1]))  # room for an empty one
+    try:
+        status = main(["import", str(tmp_path / "cycle"), str(applicant_file)])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (status, list(tmp_path.iterdir())) == (1, [])
+    assert "is full, so nothing was saved" in capsys.readouterr().err
