@@ -1,7 +1,6 @@
 """Rates by group, with small groups hidden so that nobody can be picked out."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -23,15 +22,13 @@ class GroupRates:
 
 def members_by_group(values: Sequence[str]) -> dict[str, np.ndarray]:
     """Return each group's rows. Values that differ only in case or spacing are one group."""
-    spellings: dict[str, list[int]] = defaultdict(list)
-    for row, value in enumerate(values):
-        spellings[value].append(row)
-    names: dict[str, str] = {}
-    members: dict[str, list[int]] = defaultdict(list)
-    for value in sorted(spellings, key=lambda value: (-len(spellings[value]), value)):
-        name = " ".join(value.split()) or NOT_GIVEN
-        members[names.setdefault(name.casefold(), name)] += spellings[value]
-    return {name: np.sort(rows) for name, rows in members.items()}
+    import pandas as pd  # slow to load, and the window imports this module at start-up
+
+    names = pd.Series([" ".join(value.split()) or NOT_GIVEN for value in values], dtype=object)
+    return {
+        spellings.mode()[0]: spellings.index.to_numpy()
+        for _, spellings in names.groupby(names.str.casefold())
+    }
 
 
 def group_rates(

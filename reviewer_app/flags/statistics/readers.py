@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -48,18 +47,21 @@ def votes_at(pool: Pool, stage: str, reader_decisions: Sequence[Decision]) -> Vo
 
 def pair_agreements(votes: Votes) -> dict[tuple[str, str], Agreement]:
     """Return the agreement of each pair of readers who share enough files."""
-    readers_of: dict[int, list[str]] = defaultdict(list)
-    for reader, own in votes.items():
-        for row in own:
-            readers_of[row].append(reader)
-    shared: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for row in sorted(readers_of):
-        for pair in combinations(readers_of[row], 2):
-            shared[pair].append(row)
+    import pandas as pd  # slow to load, and the window imports this module at start-up
+
+    cast = pd.DataFrame(
+        [(place, *vote) for place, own in enumerate(votes.values()) for vote in own.items()],
+        columns=["reader", "row", "label"],
+    )
+    both = cast.merge(cast, on="row", sort=True)
+    both = both[both["reader_x"] < both["reader_y"]]
+    readers = list(votes)
     return {
-        pair: agreement(np.array(rows), *(np.array([votes[r][row] for row in rows]) for r in pair))
-        for pair, rows in sorted(shared.items())
-        if len(rows) >= FEWEST_FILES
+        (readers[first], readers[second]): agreement(
+            *files[["row", "label_x", "label_y"]].to_numpy().T
+        )
+        for (first, second), files in both.groupby(["reader_x", "reader_y"])
+        if len(files) >= FEWEST_FILES
     }
 
 
