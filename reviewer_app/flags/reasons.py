@@ -10,13 +10,20 @@ ONE_ANSWER = "Every decision at this stage is the same, so consistency says noth
 NO_MATCHES = "No decided applicant has a close match, so no flag rests on similar applicants."
 
 _ANSWERS = ("no", "yes")
+_NAMED = 3  # pairs of duplicates in a note
+
+
+def percent_words(probability: float) -> str:
+    """Give a chance as a percentage, never rounded to a certainty."""
+    if probability > 0.99:
+        return "over 99%"
+    return "under 1%" if probability < 0.01 else f"{probability:.0%}"
 
 
 def model_reason(label: int, probability: float) -> str:
-    percent = min(max(round(probability * 100), 1), 99)
     return (
         f"The decision was {_ANSWERS[label]}, but going by past decisions the model puts "
-        f"the chance of a yes at {percent}%."
+        f"the chance of a yes at {percent_words(probability)}."
     )
 
 
@@ -54,17 +61,15 @@ def chance_note(kind: FlagKind, decisions: int) -> str:
 
 
 def overflow_note(flagged: int, supported: int) -> str:
-    decisions = "1 decision has" if supported == 1 else f"{supported:,} decisions have"
     return (
-        f"{decisions} some evidence the other way, and the list holds {flagged:,}. "
-        "Set a longer list to see more."
+        f"The list shows {flagged:,} of {supported:,} possible flags. Set a longer list for more."
     )
 
 
 def duplicates_note(records: int, conflicting: Sequence[tuple[str, str]]) -> str:
-    note = f"{records:,} records look like duplicates of another; they do not count as evidence."
+    note = f"Probable duplicates: {records:,} records."
     if conflicting:
-        pairs = "; ".join(f"{first} and {second}" for first, second in conflicting[:5])
-        more = f"; and {len(conflicting) - 5:,} more" if len(conflicting) > 5 else ""
-        note += f" These were decided differently: {pairs}{more}."
+        pairs = "; ".join(f"{first} and {second}" for first, second in conflicting[:_NAMED])
+        more = f"; and {len(conflicting) - _NAMED:,} more" if len(conflicting) > _NAMED else ""
+        note += f" Decided differently: {pairs}{more}."
     return note

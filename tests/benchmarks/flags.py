@@ -8,8 +8,6 @@
 import argparse
 import csv
 import resource
-import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -28,14 +26,13 @@ from reviewer_app.flags.profiles import describe
 from reviewer_app.flags.similarity import build_space
 from reviewer_app.records import as_label
 from reviewer_app.settings import FlagSettings, Weights
+from tests.benchmarks.processes import make_cohort
 
 
 def generated(shared, size, seed):
     """Return a fresh cohort, and the IDs whose decisions were reversed."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "cohort.csv"
-        script = shared / "make_cohort.py"
-        subprocess.run([sys.executable, script, str(size), path, "--seed", str(seed)], check=True)
+        path = make_cohort(shared, size, seed, Path(folder))
         return read_cohort([path]), set(path.with_suffix(".reversed.txt").read_text().split())
 
 

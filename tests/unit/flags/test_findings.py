@@ -45,6 +45,14 @@ def test_reversed_decisions_come_first_with_both_reasons():
     assert decisions[contrary] != decisions[row]
 
 
+@pytest.mark.parametrize(("chance", "words"), [(0.004, "under 1%"), (0.314, "31%")])
+def test_a_reason_never_rounds_a_chance_to_a_certainty(chance, words):
+    findings = findings_of(
+        scored(*range(40)), [1] + [0] * 19 + [1] * 20, SCORES, [chance] + [0.1] * 19 + [0.9] * 20
+    )
+    assert f"the chance of a yes at {words}." in findings.flag(0).reason
+
+
 def test_neighbours_alone_find_reversed_decisions():
     applicants, decisions, planted, _ = with_reversals()
     findings = findings_of(applicants, decisions)
@@ -135,7 +143,7 @@ def test_a_duplicate_is_reported_and_is_no_evidence():
     assert findings.duplicates(101) == ()
     assert (findings.neighbours(0)[0].id, findings.neighbours(0)[0].close) == ("again", False)
     assert findings.contrary(0) != 100
-    assert "2 records look like duplicates" in findings.notes[-1]
+    assert "Probable duplicates: 2 records" in findings.notes[-1]
     assert "A0000 and again" in findings.notes[-1]
 
 
