@@ -93,7 +93,8 @@ def readable(applicant: Applicant, field: str, columns: ColumnMap) -> str:
 
 def bare_vocabulary(tokenizer: Tokenizer) -> Vocabulary:
     """Return a vocabulary with no terms."""
-    return Vocabulary(tokenizer, np.zeros(0, np.uint32), np.zeros(1, np.float32), *english_table())
+    hashes, bands = english_table()
+    return Vocabulary(tokenizer, np.zeros(0, np.uint32), np.zeros(1, np.float32), hashes, bands)
 
 
 def learn_norms(applicants: Sequence[Applicant], columns: ColumnMap, tokenizer: Tokenizer) -> Norms:

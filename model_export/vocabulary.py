@@ -9,8 +9,9 @@ import numpy as np
 import wordfreq
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, trainers
 
-from reviewer_app.model.texts import ENGLISH_BANDS, word_hash
+from reviewer_app.model.texts import ENGLISH_BANDS
 from reviewer_app.model.vocabulary import HASH_BITS
+from reviewer_app.model.words import word_hash
 from reviewer_app.text.ragged import Ragged
 
 FEWEST_USERS = 5

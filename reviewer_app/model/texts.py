@@ -1,7 +1,5 @@
 """Text fields as arrays: the one preparation, used for training and for scoring."""
 
-import re
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,14 +9,14 @@ from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import grades_of
 from reviewer_app.model.bundle import Layout
 from reviewer_app.model.vocabulary import HASH_BITS, Vocabulary
+from reviewer_app.model.words import Words, describe_words
 from reviewer_app.records import Applicant
 from reviewer_app.text.ragged import Ragged
 from reviewer_app.text.spans import Span, entry_spans, sentence_spans
-from reviewer_app.text.tokens import spell, split_words
+from reviewer_app.text.tokens import split_words
 
 ENGLISH_BANDS = 7
 TERMS_A_TOKEN = 2
-_EDGES = re.compile(r"^\W+|\W+$")
 
 
 @dataclass(frozen=True)
@@ -68,13 +66,13 @@ def hash_texts(
         for start, end in found
     ]
     words, distinct = split_words(strings)
-    tokens = spell(distinct, vocabulary.tokenizer).join(words)
+    described = describe_words(distinct, vocabulary)
+    tokens = described.tokens.join(words)
     fields = np.array([field for field, _ in cells], np.int64)
     # Essays share their terms; each list has its own, since "captain" means more there.
     spaces = np.where(is_essay, 0, 1 + np.arange(len(is_essay)))[fields]
     hashes = _term_hashes(tokens, np.repeat(spaces, passages.lengths))
-    word_hashes = np.array([word_hash(word) for word in distinct], np.uint32)
-    same_word = np.unique(word_hashes, return_inverse=True)[1].astype(np.int32)
+    same_word = np.unique(described.hashes, return_inverse=True)[1].astype(np.int32)
     texts = Texts(
         passages=passages,
         fields=fields,
@@ -83,15 +81,9 @@ def hash_texts(
         tokens=tokens,
         terms=tokens.holding(hashes),
         words=words.holding(same_word.take(words.values)),
-        tallies=_tallies(words, distinct, vocabulary.bands_of(word_hashes)),
+        tallies=_tallies(words, described),
     )
     return texts, hashes
-
-
-def word_hash(word: str) -> int:
-    """Return a hash that ignores letter case and the punctuation around a word."""
-    bare = word if word.isalpha() else _EDGES.sub("", word[:64]).replace("’", "'")
-    return zlib.crc32(bare.lower().encode())
 
 
 def _spans(text: str, field: str, columns: ColumnMap) -> list[Span]:
@@ -118,13 +110,10 @@ def _term_hashes(tokens: Ragged, spaces: np.ndarray) -> np.ndarray:
     return hashes
 
 
-def _tallies(words: Ragged, distinct: Sequence[str], bands: np.ndarray) -> np.ndarray:
-    traits = np.array(
-        [(len(word), len(word) > 6, "," in word, word[0].isupper()) for word in distinct], np.int32
-    ).reshape(-1, 4)
+def _tallies(words: Ragged, described: Words) -> np.ndarray:
     in_band = np.bincount(
-        words.owners() * ENGLISH_BANDS + bands.take(words.values),
+        words.owners() * ENGLISH_BANDS + described.bands.take(words.values),
         minlength=len(words) * ENGLISH_BANDS,
     )
-    totals = words.holding(traits.take(words.values, axis=0)).sums()
+    totals = words.holding(described.traits.take(words.values, axis=0)).sums(np.int32)
     return np.hstack([in_band.reshape(-1, ENGLISH_BANDS), totals], dtype=np.float64)

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,7 @@ class Vocabulary:
     rarity: np.ndarray  # [terms]: inverse document frequency
     english_hashes: np.ndarray  # sorted
     english_bands: np.ndarray  # from 1 (rare) up; 0 is for words that are not listed
+    remembered: dict[str, bytes] = field(default_factory=dict)  # see words.py; never saved
 
     @cached_property
     def term_of_hash(self) -> np.ndarray:
@@ -54,4 +55,6 @@ def vocabulary_files(vocabulary: Vocabulary) -> dict[str, bytes]:
 
 def load_vocabulary(files: Mapping[str, bytes]) -> Vocabulary:
     arrays = np.load(io.BytesIO(files["vocabulary.npz"]), allow_pickle=False)
-    return Vocabulary(load_tokenizer(files["tokenizer.json"]), *(arrays[name] for name in _ARRAYS))
+    return Vocabulary(
+        load_tokenizer(files["tokenizer.json"]), **{name: arrays[name] for name in _ARRAYS}
+    )
