@@ -80,7 +80,7 @@ def fit_direct(
     inputs = tree_inputs(
         *map(torch.from_numpy, (prepared.measures, prepared.facts.labels, label_weights))
     )
-    forest = fit_forest(inputs.numpy()[rows], labels, log_odds[rows], rng)
+    forest = fit_forest(inputs.numpy()[rows], labels, log_odds[rows], folds, rng)
     return DirectPaths(linears.pop(WHOLE), forest, linears, log_odds)
 
 
@@ -97,13 +97,19 @@ def _fit_prose(
         return [], []
     problem, penalties = _pose(facts, labels, rng)
     unexplained = labels - expit(problem.inputs @ fit_weights(problem, penalties))
-    wordings = [wording[rows] for wording in table.essays]
-    ridges = [fit_ridge(wording, unexplained, folds) for wording in wordings]
+
+    def fit_wording(teacher: dict[int, np.ndarray] | None) -> list[Ridge]:
+        # What is said hangs on a few telling terms. How it is written shows in all of them.
+        return [
+            fit_ridge(wording[rows], unexplained, folds, teacher, selective=weighting == 0)
+            for weighting, wording in enumerate(table.essays)
+        ]
+
+    ridges = fit_wording(None)
     if table.teacher:
         inputs = table.teacher.inputs[rows]
         weights = fit_ridge(inputs, unexplained, folds).weights
-        marks = {fold: inputs @ each for fold, each in weights.items()}
-        ridges += [fit_ridge(wording, unexplained, folds, marks) for wording in wordings]
+        ridges += fit_wording({fold: inputs @ each for fold, each in weights.items()})
     if not table.meanings:
         return ridges, []
     return ridges, [fit_ridge(table.meanings.inputs[rows], unexplained, folds)]

@@ -21,7 +21,8 @@ from model_export.workers import Setting, Tick, side_by_side
 from reviewer_app.errors import InputError
 from reviewer_app.model.scorer import probability
 
-_PRIOR = {"network": 0.2, "wording": 0.8, "shape": 0.8, "facts": 1, "meaning": 1, "trees": 0.2}
+_PRIOR = {"network": 0.2, "wording": 0.8, "shape": 0.8, "facts": 1, "meaning": 1, "trees": 0.8}
+_TRUST_IN_PRIOR = 60
 _DIRECT_TICKS = 100  # the direct paths take about as long as this many steps of the network
 _APPLICANTS_AT_ONCE = 128
 
@@ -116,7 +117,8 @@ def _blend(examples: Examples, members: list[dict[str, Graph]], paths: np.ndarra
     prior = np.array([_PRIOR[path] for path in PATHS], float) * used
     for member, graphs in enumerate(members):
         rows, own = examples.rows_for(member), examples.folds == member
-        blend = fit_blend(paths[rows], examples.labels[rows], prior)
+        centre = paths[rows, 1:].sum(1).mean()  # the direct paths, as they were fitted
+        blend = fit_blend(paths[rows], examples.labels[rows], prior, centre, _TRUST_IN_PRIOR)
         graphs["fields"].get_parameter("blend").copy_(torch.from_numpy(blend))
         log_odds[own] = blend[0] + paths[own] @ blend[1:]
     by_path = {name: paths[:, place] for place, name in enumerate(PATHS) if used[place]}

@@ -17,6 +17,9 @@ _NEWTON_STEPS = 5
 _SOLVER_STEPS = 15
 _PROBES = 3
 _INTERCEPT_PENALTY = 1e-2
+# A block is expected to add this much variance to the log-odds, as firmly as this many weights say.
+_PRIOR_VARIANCE = 0.06
+_PRIOR_COUNT = 1.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,9 @@ def tune_penalties(problem: Problem, blocks: np.ndarray, rng: np.random.Generato
         weights = _descend(problem, weights, solved[:, 0], by_column)
         # How many parameters the data settles in each block, by Hutchinson's trace estimate.
         settled = np.bincount(blocks, (probes * solved[:, 1:]).mean(1)).clip(1e-2)
-        wanted = (settled + 0.5) / (np.bincount(blocks, weights**2) + 0.05 / first)
+        wanted = (settled + _PRIOR_COUNT) / (
+            np.bincount(blocks, weights**2) + _PRIOR_COUNT * _PRIOR_VARIANCE / first
+        )
         penalties = np.clip(wanted, penalties / 8, penalties * 8)
         penalties[0] = _INTERCEPT_PENALTY
     return penalties[blocks].astype(np.float32)

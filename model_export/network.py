@@ -13,6 +13,7 @@ from torch.nn import functional
 from reviewer_app.model.member import TOKEN_WINDOW
 from reviewer_app.model.texts import TERMS_A_TOKEN
 
+_PLACE_POWERS = 3
 _NEVER = -1e4  # an attention score that leaves nothing after softmax
 
 
@@ -98,6 +99,7 @@ class BgmHan(nn.Module):
         self.position = nn.Embedding(TOKEN_WINDOW, width)
         self.evidence = nn.Linear(TERMS_A_TOKEN, width, bias=False)
         self.field = nn.Embedding(max(fields, 1), width)
+        self.place = nn.Linear(_PLACE_POWERS, width, bias=False)
         self.token_level = Level(design)
         self.passage_level = PooledLevel(design)
         self.field_level = PooledLevel(design)
@@ -119,7 +121,14 @@ class BgmHan(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """From passages [B, P, W] of one field each to fields [B, W] and attention [B, P]."""
         if self.design.weighted:
-            passages = passages + self.field(field)[:, None]
+            present = torch.ones_like(lengths) if mask is None else mask.float()
+            place = (2 * present.cumsum(1) - 1) / present.sum(1, keepdim=True).clamp(min=1) - 1
+            powers = torch.stack([place, place * place, place * place * place], -1)  # -1 to 1
+            passages = (
+                passages
+                + self.field(field)[:, None]
+                + 0.2 * self.place(powers * present[..., None])
+            )
         return self.passage_level(passages, lengths, mask)
 
     def read_fields(self, fields: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:

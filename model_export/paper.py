@@ -251,7 +251,7 @@ def _log_odds(run: Run, network: BgmHan, rows: np.ndarray) -> np.ndarray:
 
 def _calibrate(run: Run, network: BgmHan, validation: np.ndarray) -> np.ndarray:
     log_odds = _log_odds(run, network, validation)
-    return fit_blend(log_odds[:, None], run.labels[validation], np.ones(1))
+    return fit_blend(log_odds[:, None], run.labels[validation], np.ones(1), centre=0, trust=0.2)
 
 
 def _whole_words(texts: list[str], size: int) -> Tokenizer:

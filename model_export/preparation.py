@@ -59,19 +59,20 @@ def prepare(applicants: Sequence[Applicant], columns: ColumnMap) -> Prepared:
     texts = replace(texts, terms=texts.tokens.holding(vocabulary.term_of_hash.take(hashes)))
 
     rows = [applicant.fields for applicant in applicants]
-    measures = [measures_of(row, columns) for row in rows]
+    slots = _slots(columns)
+    found = Counter(label_of(row, slot) for row in rows for slot in slots)
+    labels = {label: count for label, count in found.most_common() if count >= FEWEST_USERS}
+    measures = [measures_of(row, columns, labels) for row in rows]
     users = Counter(name for row in measures for name in row)
     names = sorted(name for name, count in users.items() if count >= FEWEST_USERS)
     shapes = shape_of(texts, vocabulary).reshape(len(applicants), -1)
-    slots = _slots(columns)
-    labels = Counter(label_of(row, slot) for row in rows for slot in slots)
     layout = msgspec.structs.replace(
         layout,
         field_weights=_field_weights(sizes.mean(0), len(columns.entries)),
         facts=dict(zip(names, map(_scale, measure_table(measures, names).T), strict=True)),
         shapes=tuple(map(_scale, shapes.T)),
         slots=slots,
-        labels=tuple(label for label, count in labels.most_common() if count >= FEWEST_USERS),
+        labels=labels,
     )
     facts = prepare_facts(rows, columns, layout)
     return Prepared(columns, layout, vocabulary, texts, facts, all_measures(facts, shapes, layout))

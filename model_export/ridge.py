@@ -9,7 +9,9 @@ from scipy import sparse
 from model_export.solving import solve
 
 _STRENGTHS = np.array([0.3, 1.2, 5.0, 20.0], np.float32)  # relative to the variance of a row
-_SOLVER_STEPS = 14
+_SOLVER_STEPS = 12
+_DOUBTING_USERS = 8  # added to a term's users, so that a few of them prove little
+_SELECTIVITY = 1.5
 WHOLE = -1  # in place of a fold: fitted on every row
 
 
@@ -27,26 +29,32 @@ def fit_ridge(
     targets: np.ndarray,
     folds: np.ndarray,
     teacher: Mapping[int, np.ndarray] | None = None,
+    selective: bool = False,
 ) -> Ridge:
     """Solve in the dual, for every fold and strength together.
 
     With a `teacher`, each fit learns the scores of the teacher that left out the same fold.
+    A `selective` fit gives more freedom to terms whose users lean one way.
     """
     left_out = [*np.unique(folds).tolist(), WHOLE]
+    seen = (folds[:, None] != left_out).astype(np.float32)  # [rows, folds left out]
+    taught = np.column_stack([teacher[fold] if teacher else targets for fold in left_out])
+    centred = ((taught - (seen * taught).sum(0) / seen.sum(0)) * seen).astype(np.float32)
     mean = np.asarray(inputs.mean(0), np.float32)
-    variance = np.float32(max((inputs**2).sum() / len(targets) - mean @ mean, 1e-6))
-    seen = np.tile(folds[:, None] != left_out, len(_STRENGTHS)).astype(np.float32)  # [rows, fits]
-    strengths = np.repeat(_STRENGTHS, len(left_out)) * variance
+    freedom = np.ones((len(mean), len(left_out)), np.float32)
+    if selective:
+        used = (inputs != 0).astype(np.float32).T
+        freedom = (np.abs(used @ centred) / (used @ seen + _DOUBTING_USERS)) ** _SELECTIVITY
+    variances = (np.asarray((inputs**2).mean(0), np.float32) - mean**2) @ freedom
+    strengths = np.outer(_STRENGTHS, variances.clip(1e-12)).ravel()
+    seen, centred, freedom = (np.tile(each, len(_STRENGTHS)) for each in (seen, centred, freedom))
 
     def weights_of(duals: np.ndarray) -> np.ndarray:
-        return inputs.T @ duals - np.outer(mean, duals.sum(0))
+        return freedom * (inputs.T @ duals - np.outer(mean, duals.sum(0)))
 
     def scores_of(weights: np.ndarray) -> np.ndarray:
         return inputs @ weights - mean @ weights
 
-    taught = np.column_stack([teacher[fold] if teacher else targets for fold in left_out])
-    centred = np.tile(taught.astype(np.float32), len(_STRENGTHS))
-    centred = (centred - (seen * centred).sum(0) / seen.sum(0)) * seen
     duals = solve(
         lambda duals: seen * scores_of(weights_of(duals)) + strengths * duals,
         strengths,

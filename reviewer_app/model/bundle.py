@@ -36,7 +36,7 @@ class Layout(msgspec.Struct, frozen=True):
     facts: dict[str, Scale] = {}
     shapes: tuple[Scale, ...] = ()
     slots: tuple[tuple[str, ...], ...] = ()  # category fields, alone and in pairs
-    labels: tuple[str, ...] = ()  # what may fill a slot
+    labels: dict[str, int] = {}  # what may fill a slot, and how many applicants had it
     cut: tuple[int, int] | None = None  # passages a field and tokens a passage, if not all
 
 

@@ -19,7 +19,9 @@ class Facts:
 
 
 def prepare_facts(rows: Sequence[Fields], columns: ColumnMap, layout: Layout) -> Facts:
-    measures = measure_table([measures_of(row, columns) for row in rows], layout.facts)
+    measures = measure_table(
+        [measures_of(row, columns, layout.labels) for row in rows], layout.facts
+    )
     number = {label: place for place, label in enumerate(layout.labels, 1)}
     labels = [[number.get(label_of(row, slot), 0) for slot in layout.slots] for row in rows]
     return Facts(
@@ -28,9 +30,16 @@ def prepare_facts(rows: Sequence[Fields], columns: ColumnMap, layout: Layout) ->
     )
 
 
-def measures_of(fields: Fields, columns: ColumnMap) -> dict[str, float]:
-    """Return an applicant's numbers and what their grades come to, by name."""
+def measures_of(
+    fields: Fields, columns: ColumnMap, sizes: Mapping[str, int] | None = None
+) -> dict[str, float]:
+    """Return an applicant's numbers and what their grades come to, by name.
+
+    With `sizes`, also how common each of their categories is: all that is known of a rare one.
+    """
     measures = {field: number_of(fields.get(field, "")) for field in columns.numbers}
+    if sizes:
+        measures |= {f"{f}/size": sizes.get(label_of(fields, (f,)), 0) for f in columns.categories}
     for field in columns.grades:
         grades = grades_of(fields.get(field, ""), field, columns)
         points = [grade.points for grade in grades if grade.points is not None]
