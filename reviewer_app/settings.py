@@ -41,6 +41,7 @@ class Preferences(msgspec.Struct):
     zoom: int = 0
     highlights: Literal["attention", "effect", "off"] = "attention"
     hide_names: bool = False
+    hide_queue: bool = False
     recent: list[str] = []
     layout: dict[str, bytes] = {}
 

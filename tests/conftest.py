@@ -31,3 +31,16 @@ def server():
 
     with Server() as running:
         yield running
+
+
+@pytest.fixture
+def narrow_paper(monkeypatch):
+    """The published recipe on a network small enough for a test."""
+    from model_export import paper
+    from model_export.network import Design
+    from model_export.workers import one_thread_each
+
+    design = Design(width=16, hidden=16, heads=8, dropout=0.1, weighted=False)
+    monkeypatch.setattr(paper, "PUBLISHED", paper.Recipe(design, rate=1e-2))
+    with one_thread_each():
+        yield

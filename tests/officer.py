@@ -33,8 +33,8 @@ class Officer:
     def __init__(self, name="Reader One", size=(1366, 728)):
         self.window = MainWindow()
         self.window.looks.set(person=name)
+        self.window.showNormal()
         self.window.resize(*size)
-        self.window.show()
         self.settle()
 
     @property

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from reviewer_app.flags.reasons import percent_words
 from reviewer_app.records import Answer, Assessment, Flag, FlagKind, Outcome, Resolution
 
 ATTENTION_MEANING = "Attention: where the network looked most. It does not say for or against."
@@ -68,12 +69,7 @@ def assessment_words(assessment: Assessment | None) -> str:
 
 
 def chance_words(probability: float) -> str:
-    """Give the chance of a yes, never rounded to a certainty."""
-    if probability > 0.99:
-        return "Over 99% chance of a yes"
-    if probability < 0.01:
-        return "Under 1% chance of a yes"
-    return f"{probability:.0%} chance of a yes"
+    return f"{percent_words(probability).capitalize()} chance of a yes"
 
 
 def stage_words(stage: str) -> str:

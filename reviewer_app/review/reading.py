@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.flags.similarity import CLOSE
 from reviewer_app.records import Applicant, Case, Decision, Neighbour, Note, Outcome, Resolution
 from reviewer_app.review.cases import assessed_cases, with_findings
 from reviewer_app.review.deciding import Desk, own_note
@@ -122,7 +123,7 @@ def _with_evidence(review: Review, reading: Reading) -> Reading:
         for other, similarity in zip(
             nearest.index[row, :_NEIGHBOURS_SHOWN], nearest.similarity[row], strict=False
         )
-        if other >= 0 and not review.seen[review.stage][other]
+        if other >= 0 and similarity >= CLOSE and not review.seen[review.stage][other]
     ]
     others = (*case.neighbours, *unseen)
     return replace(

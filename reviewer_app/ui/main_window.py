@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
@@ -30,6 +30,7 @@ APPLICANT_FILES = (
     "*.zip *.pdf *.docx);;"
     "All files (*)"
 )
+_USUAL_SIZE = QSize(1440, 900)
 
 
 class MainWindow(QMainWindow):
@@ -56,8 +57,11 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.menus = Menus(self)
         self.start.committee_wanted.connect(self.menus.committee.join)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
-        self.restoreGeometry(QByteArray(self.looks.preferences.layout.get("window", b"")))
+        if not self.restoreGeometry(QByteArray(self.looks.preferences.layout.get("window", b""))):
+            room = self.screen().availableSize()
+            self.resize(_USUAL_SIZE.boundedTo(room * 0.9))
+            if room.height() < _USUAL_SIZE.height():  # a small laptop
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     @property
     def presenter(self) -> Presenter | None:

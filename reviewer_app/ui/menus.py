@@ -133,19 +133,23 @@ class Menus:
         larger.setShortcuts([*larger.shortcuts(), QKeySequence("Ctrl+=")])
         action(menu, "&Smaller text", partial(looks.zoom, -1), Key.ZoomOut)
         action(menu, "&Usual text size", partial(looks.zoom, 0), "Ctrl+0")
-        hide = action(
-            menu,
-            "Hi&de names",
-            lambda: looks.set(hide_names=not looks.preferences.hide_names),
-            "Ctrl+Shift+N",
-        )
-        hide.setCheckable(True)
-        hide.setChecked(looks.preferences.hide_names)
+        self._switch(menu, "Hi&de names", "hide_names", "Ctrl+Shift+N")
+        self._switch(menu, "Hide the &queue", "hide_queue", "Q")
         self._choice(
             menu.addMenu("&Theme"),
             "theme",
             {"system": "Follow the system", "light": "Light", "dark": "Dark"},
         )
+
+    def _switch(self, menu: QMenu, words: str, preference: str, key: str) -> None:
+        looks = self._window.looks
+
+        def is_on() -> bool:
+            return getattr(looks.preferences, preference)
+
+        switch = action(menu, words, lambda: looks.set(**{preference: not is_on()}), key)
+        switch.setCheckable(True)
+        menu.aboutToShow.connect(lambda: switch.setChecked(is_on()))
 
     def _choice(self, menu: QMenu, preference: str, choices: dict[Any, str]) -> None:
         looks, group = self._window.looks, QActionGroup(menu)

@@ -6,10 +6,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar, QWidget
 
+from model_export.examples import choose_examples
+from model_export.options import Options
+from model_export.training import make_bundle
 from reviewer_app.cli import main
 from reviewer_app.reports.highlights import shades, strongest_points
 from reviewer_app.ui.theme import DARK, LIGHT, theme
-from tests.tiny import write_rows
+from tests.tiny import tiny_cohort, write_rows
 
 MARKUP = "<b>Zoë</b> &amp; <img src=x>"
 AWKWARD = (
@@ -64,7 +67,7 @@ def test_each_reason_leads_to_its_place(auditor):
     points = [point for side in strongest_points(case, columns) for point in side[:2]]
     assert points
     for point in points:
-        auditor.click(f"{'+ For' if point.effect > 0 else '− Against'}: {point.text[:60]}")
+        auditor.click(f"{'+ For' if point.effect > 0 else '− Against'}: {point.text[:40]}")
         field, start, end = auditor.page.selected_passage()
         assert case.applicant.fields[field][start:end] in point.text
 
@@ -162,3 +165,24 @@ def test_text_meets_wcag_aa(colours):
     )
     assert contrast(c.on_accent, c.accent) >= 4.5
     assert contrast(c.edge, c.paper) >= 3 and contrast(c.edge, c.window) >= 3
+
+
+def test_text_that_a_paper_model_left_unread_is_struck_through(
+    officer, rows, tmp_path, narrow_paper
+):
+    bundle = make_bundle(choose_examples(tiny_cohort(), None, 0), Options("paper", "cpu", epochs=1))
+    (tmp_path / "paper.srmodel").write_bytes(bundle.content)
+    essay = " ".join(f"I built kiln number {number}." for number in range(12))
+    newcomer = rows[0] | {"Applicant ID": "new", "PIQ1": essay}
+    officer.open_files(
+        write_rows(tmp_path / "a.csv", [newcomer, *rows]), tmp_path / "paper.srmodel"
+    )
+    officer.press("Y")
+    struck = [
+        s.cursor.selectedText() for s in officer.page.extraSelections() if s.format.fontStrikeOut()
+    ]
+    assert struck == ["I built kiln number 10.", "I built kiln number 11."]
+    assert "Not&nbsp;read" in officer.words()
+    officer.press("J")
+    officer.press("Y")
+    assert "Withheld" in officer.words() and "may have been trained on" in officer.words()

@@ -4,7 +4,7 @@ import html
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from reviewer_app.reports.wording import ATTENTION_MEANING, EFFECT_MEANING
 from reviewer_app.review.reading import Reading
@@ -23,8 +23,8 @@ class FilePane(QFrame):
         super().__init__()
         self.setProperty("kind", "paper")
         self._looks, self._enlarge = looks, enlarge
-        self.title = label(kind="heading", wrap=False)
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title = label(kind="heading")
+        self.title.setMinimumWidth(1)  # a long ID must not widen the window
         self.subtitle = label(kind="muted")
         self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)  # our words alone
         self.legend.setProperty("kind", "legend")

@@ -1,5 +1,6 @@
 """Wrapped lines of plain text that lead somewhere, by mouse or keyboard."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -19,8 +20,8 @@ class Line(NamedTuple):
 
 
 def clipped(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1].rstrip() + "…"
+    lines = textwrap.wrap(text[: 2 * _LONGEST], _LONGEST) or [""]
+    return lines[0] + "…" * (len(lines) > 1)
 
 
 class Link(QLabel):

@@ -37,6 +37,7 @@ class Page(QTextEdit):
         self.setObjectName("page")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTabChangesFocus(True)
         self.setAccessibleName("The applicant's file")
         self.verticalScrollBar().rangeChanged.connect(self._dim_scroll_bar)

@@ -112,7 +112,10 @@ class QueuePane(QWidget):
         self._pause.timeout.connect(self._search)
         self.search.textEdited.connect(lambda: self._pause.start())
         self.search.returnPressed.connect(self._search_now)
-        self.shows = QComboBox()
+        self.shows = QComboBox(minimumContentsLength=8)
+        self.shows.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
         self.shows.setAccessibleName("Which applicants to list")
         for show, words in SHOWS.items():
             self.shows.addItem(words, show)
@@ -165,6 +168,8 @@ class QueuePane(QWidget):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for section, widest in ((1, "Withdrawn"), (2, "Changed")):
             header.resizeSection(section, table.fontMetrics().horizontalAdvance(widest) + 10)
+        header.setMinimumSectionSize(header.sectionSize(2))
+        table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header.sectionClicked.connect(self._sort)
         table.selectionModel().currentRowChanged.connect(self._picked)
         return table
@@ -207,6 +212,7 @@ class QueuePane(QWidget):
         queue, view = self._presenter.queue, self._presenter.view
         assert queue is not None
         self.model.show_queue(queue)
+        self.table.setColumnHidden(2, not (queue.counts["flagged"] or queue.counts["resolved"]))
         self._follow()
         for position, (show, words) in enumerate(SHOWS.items()):
             self.shows.setItemText(position, f"{words} ({queue.counts[show]:,})")

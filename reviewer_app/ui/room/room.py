@@ -57,6 +57,7 @@ class Room(QSplitter):
         self.empty = label(kind="heading")
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._centre = QStackedWidget()
+        self._centre.setMinimumWidth(420)
         nothing = QWidget()
         nothing.setLayout(column(STRETCH, self.empty, STRETCH, margin=60))
         self._centre.addWidget(nothing)
@@ -103,6 +104,7 @@ class Room(QSplitter):
 
     def begin_search(self) -> None:
         self._presenter.open_beside(None)
+        self._looks.set(hide_queue=False)
         self.queue.show()
         self.queue.search.setFocus()
         self.queue.search.selectAll()
@@ -178,7 +180,10 @@ class Room(QSplitter):
     def _show(self) -> None:
         reading = self._presenter.reading
         self.views.setCurrentIndex(self.views.findData(self._looks.preferences.highlights))
-        self.queue.setVisible(self._presenter.pair is None)  # two files need the width
+        # Two files side by side need the width.
+        self.queue.setVisible(
+            self._presenter.pair is None and not self._looks.preferences.hide_queue
+        )
         self.views.setVisible(self._presenter.pair is None)
         first_file = reading is not None and self._fresh
         self.side.setVisible(reading is not None)

@@ -1,18 +1,6 @@
 import pytest
 
-from model_export import paper
-from model_export.network import Design
-from model_export.workers import one_thread_each
 from tests.tiny import tiny_cohort
-
-
-@pytest.fixture
-def narrow_paper(monkeypatch):
-    """The published recipe on a network small enough for a test."""
-    design = Design(width=16, hidden=16, heads=8, dropout=0.1, weighted=False)
-    monkeypatch.setattr(paper, "PUBLISHED", paper.Recipe(design, rate=1e-2))
-    with one_thread_each():
-        yield
 
 
 @pytest.fixture(scope="session")
