@@ -53,12 +53,12 @@ def run_window(opening: Opening, device: Device) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: app.closeAllWindows())
     keep_responsive(app)
+    window.closed_workspace.connect(gc.collect)
     window.show()
     window.opener.open(opening)
     app.exec()
 
 
 def _collect() -> None:
-    # The young often; everything about once a minute.
-    _, young_runs, middle_runs = gc.get_count()
-    gc.collect(2 if middle_runs >= 12 else 1 if young_runs >= 10 else 0)
+    # Only the young: a full collection can stall the window, so it waits for a workspace to close.
+    gc.collect(1 if gc.get_count()[1] >= 10 else 0)

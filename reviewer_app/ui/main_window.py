@@ -35,6 +35,7 @@ _USUAL_SIZE = QSize(1440, 900)
 
 class MainWindow(QMainWindow):
     state_changed = Signal()  # a workspace was opened or closed, or its tab or overview changed
+    closed_workspace = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -132,7 +133,11 @@ class MainWindow(QMainWindow):
             self._show_state()
             take_back_originals()
             store = view.presenter.review.store
-            self.tasks.when_idle(lambda: self.tasks.run(store.close, lambda _: then()))
+            self.tasks.when_idle(lambda: self.tasks.run(store.close, closed))
+
+        def closed(_: object) -> None:
+            self.closed_workspace.emit()
+            then()
 
         notes.flush()
         notes.when_settled(flushed)

@@ -18,7 +18,8 @@ from reviewer_app.ui.note_saver import NoteSaver
 from reviewer_app.ui.tasks import Job, Tasks
 
 _POLL_MS = 2000
-_STUDIED_AHEAD = 2
+_PAINT_MS = 25
+_STUDIED_AHEAD = 3
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Presenter(QObject):
         self._analysis: Job | None = None
         self._saved_place: Place | None = None
         self._studying = self._polling = self._closed = False
+        self._study_soon = QTimer(self, singleShot=True)
+        self._study_soon.timeout.connect(self._study_ahead)
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
@@ -235,7 +238,8 @@ class Presenter(QObject):
         if (current, beside) == (self.current, self.beside):
             self.reading, self.pair = seen.reading, seen.pair
             self.reading_changed.emit()
-            self._study_ahead()
+            # Studying competes for the interpreter, so the page is painted first.
+            self._study_soon.start(0 if self._awaits_model() else _PAINT_MS)
 
     def _analyse_if_needed(self) -> None:
         if self._analysis or self.paused or self._closed or not self.review.needs_analysis:
