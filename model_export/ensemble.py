@@ -21,7 +21,7 @@ from model_export.workers import Setting, Tick, side_by_side
 from reviewer_app.errors import InputError
 from reviewer_app.model.scorer import probability
 
-_PRIOR = {"network": 0.2, "wording": 0.8, "shape": 0.8, "facts": 1, "meaning": 1, "trees": 0.8}
+_PRIOR = {"network": 0.35, "wording": 0.65, "shape": 0.7, "facts": 1, "meaning": 1, "trees": 0.8}
 _TRUST_IN_PRIOR = 60
 _DIRECT_TICKS = 100  # the direct paths take about as long as this many steps of the network
 _APPLICANTS_AT_ONCE = 128
@@ -89,14 +89,14 @@ def _train_member(
     rng = np.random.default_rng([examples.seed, member])
     direct = fit_direct(material.table, prepared, examples, member, rng)
     tick(_DIRECT_TICKS)
-    evidence = np.zeros(1)
-    if prepared.texts.strings:
-        lesson = teaching.plan_lesson(prepared, examples, direct, material.term_values)
-        rows = examples.rows_for(member)
-        teaching.teach(network.to(device), prepared, examples, rows, lesson, rng, tick)
-        evidence = teaching.term_evidence(direct.linear, prepared, direct.linear)
-    top = FieldsGraph(network.cpu(), prepared.layout, direct, np.zeros(1 + len(PATHS)))
-    return member_graphs(network, top, evidence, direct.linear.terms)
+    top = FieldsGraph(network, prepared.layout, direct, np.zeros(1 + len(PATHS)))
+    if not prepared.texts.strings:
+        return member_graphs(network, top)
+    lesson = teaching.plan_lesson(prepared, examples, direct, material.term_values)
+    rows = examples.rows_for(member)
+    teaching.teach(network.to(device), prepared, examples, rows, lesson, rng, tick)
+    evidence = teaching.term_evidence(direct.linear, prepared, direct.linear)
+    return member_graphs(network.cpu(), top, evidence, direct.linear.terms)
 
 
 def _paths(

@@ -21,6 +21,7 @@ from reviewer_app.model.texts import TERMS_A_TOKEN
 PATHS = ("network", "wording", "shape", "facts", "meaning", "trees")
 _OPSET = 20
 _LARGE = 4096
+_NO_TERMS = np.zeros((1, WEIGHTINGS))
 
 
 class TokensGraph(nn.Module):
@@ -159,7 +160,10 @@ Graph = TokensGraph | PassagesGraph | WordingGraph | FieldsGraph
 
 
 def member_graphs(
-    network: BgmHan, top: FieldsGraph, evidence: np.ndarray, term_weights: np.ndarray
+    network: BgmHan,
+    top: FieldsGraph,
+    evidence: np.ndarray = _NO_TERMS[:, 0],
+    term_weights: np.ndarray = _NO_TERMS,
 ) -> dict[str, Graph]:
     return {
         "tokens": TokensGraph(network.eval(), evidence),

@@ -28,7 +28,6 @@ from reviewer_app.model.bundle import Layout
 from reviewer_app.model.facts import prepare_facts
 from reviewer_app.model.folds import TEST, VALIDATION, sketch_of, twentieths
 from reviewer_app.model.scorer import probability
-from reviewer_app.model.style import WEIGHTINGS
 from reviewer_app.model.texts import cells_of, prepare_texts
 from reviewer_app.text.ragged import Ragged
 
@@ -77,7 +76,7 @@ def train_paper(examples: Examples, options: Options, setting: Setting) -> Train
     shorten(network)
     blend, log_odds = _calibrate(run, network, validation), _log_odds(run, network, test)
     top = FieldsGraph(network.cpu(), run.prepared.layout, None, blend)
-    graphs = member_graphs(network, top, np.zeros(1), np.zeros((1, WEIGHTINGS)))
+    graphs = member_graphs(network, top)
     notes = [
         "The paper preset reads only the first 10 sentences of each field, and 50 tokens of each.",
         f"Its results come from the test split alone: {len(test)} applicants.",

@@ -110,7 +110,7 @@ def default(shared, sets):
                 f"{'':9} most attended three / random three: {attention_ratio(scorer, sample):.2f}"
             )
         if name == "movies":
-            print(f"{'':9} marked by people: {rationale_shares(shared, scorer, sample)}")
+            print(f"{'':9} marked by people: {rationale_shares(shared, scorer, cohort.applicants)}")
     print(f"Mean gain {np.mean(gains):+.4f} (target +0.015), least {min(gains):+.4f} (-0.005)")
 
 
