@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from model_export.examples import Examples
+from model_export.examples import FEWEST_OF_A_KIND, Examples
 from model_export.metrics import auc, calibration_of, results_of
 from reviewer_app.model.card import Card, GroupResults, Results
 
 _SMALLEST_GROUP = 30
-_FEWEST_OF_A_KIND = 5
+_FEWEST_IN_A_GROUP = 5  # of each decision
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,11 @@ def write_card(examples: Examples, held_out: HeldOut, device: str, notes: Sequen
 
 def _verdict(results: Results) -> tuple[Literal["weak", "fair", "good"], str]:
     area = results.auc
+    if min(map(sum, results.confusion)) < FEWEST_OF_A_KIND:
+        return "weak", (
+            f"Only {results.applicants} applicants were held out, too few to tell this model from "
+            "chance. Do not rely on its disagreements."
+        )
     record = (
         "Shown one applicant who got a yes and one who got a no, both new to it, it picks the yes "
         f"{area.value:.0%} of the time; a coin would manage 50%."
@@ -75,7 +80,7 @@ def _groups(examples: Examples, held_out: HeldOut) -> tuple[GroupResults, ...]:
                 continue
             labels = examples.labels[held_out.rows][values == group]
             chances = held_out.chances[values == group]
-            if _FEWEST_OF_A_KIND <= labels.sum() <= count - _FEWEST_OF_A_KIND:
+            if _FEWEST_IN_A_GROUP <= labels.sum() <= count - _FEWEST_IN_A_GROUP:
                 rates = float(labels.mean()), float((chances >= 0.5).mean())
                 found.append(GroupResults(field, str(group), *rates, results_of(labels, chances)))
     return tuple(found)

@@ -23,6 +23,7 @@ from reviewer_app.model.scorer import probability
 
 _PRIOR = {"network": 0.35, "wording": 0.65, "shape": 0.7, "facts": 1, "meaning": 1, "trees": 0.8}
 _TRUST_IN_PRIOR = 60
+_FEWEST_BLANKS = 5
 _DIRECT_TICKS = 100  # the direct paths take about as long as this many steps of the network
 _APPLICANTS_AT_ONCE = 128
 
@@ -42,16 +43,21 @@ def train_ensemble(examples: Examples, options: Options, setting: Setting) -> Tr
     setting.progress("Learning the vocabulary", 0, 0)
     prepared = prepare(examples.applicants, examples.columns)
     passages = prepared.texts.strings
-    sources = options.encoder if options.preset == "thorough" else None, options.teacher
-    if any(sources) and not passages:
+    if (options.preset == "thorough" or options.teacher) and not passages:
         raise InputError(
             "A pretrained encoder reads essays and lists, and these applicants have none. Use the "
             "default preset with no teacher."
         )
-    encoders = [load_pretrained(source, setting.announce) if source else None for source in sources]
-    meanings, taught = (
-        read_passages(each, passages, setting) if each else None for each in encoders
-    )
+    encoder = meanings = taught = None
+    notes = []
+    if options.preset == "thorough":
+        encoder = load_pretrained(options.encoder, setting.announce)
+        meanings = read_passages(encoder, passages, setting)
+        notes.append(f"It holds the encoder {encoder.name}.")
+    if options.teacher:
+        teacher = load_pretrained(options.teacher, setting.announce)
+        taught = read_passages(teacher, passages, setting)
+        notes.append(f"It was taught by {teacher.name}.")
     table = tabulate(prepared, meanings, taught)
     material = Material(examples, prepared, table, teaching.term_values(prepared), meanings)
 
@@ -71,15 +77,8 @@ def train_ensemble(examples: Examples, options: Options, setting: Setting) -> Tr
     steps = sum(teaching.steps_for(len(examples.rows_for(member))) for member in range(FOLDS))
     ticks = FOLDS * _DIRECT_TICKS + steps * bool(passages)
     members = side_by_side(work, FOLDS, "Training the model", ticks, setting.progress)
-    notes = tuple(
-        note.format(each.name)
-        for note, each in zip(
-            ("It holds the encoder {}.", "It was taught by {}."), encoders, strict=True
-        )
-        if each
-    )
     held_out = _blend(examples, members, paths)
-    return Trained(prepared, design, members, held_out, notes, encoder=encoders[0])
+    return Trained(prepared, design, members, held_out, tuple(notes), encoder=encoder)
 
 
 def _train_member(
@@ -95,8 +94,17 @@ def _train_member(
     lesson = teaching.plan_lesson(prepared, examples, direct, material.term_values)
     rows = examples.rows_for(member)
     teaching.teach(network.to(device), prepared, examples, rows, lesson, rng, tick)
+    blank = _blank_wording(prepared, rows, lesson.passage_scores)
+    top.get_parameter("direct.blank_wording").copy_(torch.from_numpy(blank))
     evidence = teaching.term_evidence(direct.linear, prepared, direct.linear)
     return member_graphs(network.cpu(), top, evidence, direct.linear.terms)
+
+
+def _blank_wording(prepared: Prepared, rows: np.ndarray, passage_scores: np.ndarray) -> np.ndarray:
+    """Where too few left a field blank to learn what that means, a blank counts as typical."""
+    passages, texts = prepared.texts.passages, prepared.texts_of(rows)
+    scores, blank = passages.holding(passage_scores).sums()[texts], passages.lengths[texts] == 0
+    return scores.mean(0) * (blank.sum(0) < _FEWEST_BLANKS)
 
 
 def _paths(

@@ -123,6 +123,7 @@ class DirectGraph(nn.Module):
         self.intercept = linear.intercept
         self.curve_weights, self.label_weights = _fixed(linear.curves), _fixed(linear.labels)
         self.is_shape = _fixed(np.arange(linear.curves.shape[1]) >= len(layout.facts))
+        self.blank_wording = _fixed(np.zeros(len(layout.text_fields)))
         self.width = linear.meaning.weights.shape[1]
         self.meaning_weights, self.usual_meaning = map(_fixed, linear.meaning)
 
@@ -138,7 +139,13 @@ class DirectGraph(nn.Module):
             by_field = ((meanings - self.usual_meaning) * self.meaning_weights).sum(2)
             meaning = (by_field * (sizes > 0)).sum(1)
         trees = self.forest(tree_inputs(measures, labels, by_label))
-        return wording.sum(1), shape, facts, meaning, trees
+        return (
+            torch.where(sizes > 0, wording, self.blank_wording).sum(1),
+            shape,
+            facts,
+            meaning,
+            trees,
+        )
 
 
 class EncoderGraph(nn.Module):

@@ -151,10 +151,11 @@ def _plan(
             log_odds.sum().backward()
             log_odds.sum().item()  # waits for the device
     epoch = (time.perf_counter() - start) / len(sample) * applicants * len(recipes) * repeats
-    fewest = min(PUBLISHED.patience + 1, options.epochs)
+    fewest = _duration(epoch * min(PUBLISHED.patience + 1, options.epochs))
+    most = _duration(epoch * options.epochs)
+    span = f"about {most}" if fewest == most else f"between {fewest} and {most}"
     setting.announce(
-        f"The paper preset is likely to take between {_duration(epoch * fewest)} and "
-        f"{_duration(epoch * options.epochs)} on this device ({setting.device})."
+        f"The paper preset is likely to take {span} on this device ({setting.device})."
     )
     return run, recipes
 

@@ -22,7 +22,6 @@ _MOST_EPOCHS = 6
 _MOST_STEPS = 240
 _TOKENS_A_STEP = 9000
 _RATE = 6e-3
-_LABEL_WEIGHT = 1.0
 _ATTENTION_WEIGHT = 0.1
 
 
@@ -103,8 +102,7 @@ def teach(
         telling /= telling.sum(1, keepdims=True) + 1e-12
         loss = (
             functional.smooth_l1_loss(log_odds, tensor(taught)) / 4
-            + _LABEL_WEIGHT
-            * functional.binary_cross_entropy_with_logits(
+            + functional.binary_cross_entropy_with_logits(
                 log_odds + tensor(lesson.other_scores[batch]), tensor(examples.labels[batch])
             )
             - _ATTENTION_WEIGHT * (tensor(telling) * (attention + 1e-9).log()).sum(1).mean()

@@ -97,9 +97,8 @@ def _summarise_omissions(
     wanted = np.array([*whole, *omissions], np.int64).reshape(-1, 2)
     step = max(1, _TOKENS_AT_ONCE // max(1, len(texts.tokens.values)), len(whole))
     parts = []
-    for sources, left_out in (
-        chunk.T for chunk in np.split(wanted, range(step, len(wanted), step))
-    ):
+    for first in range(0, max(1, len(wanted)), step):
+        sources, left_out = wanted[first : first + step].T
         passages = texts.passages.take(sources)
         passages = passages.keep(passages.values != np.repeat(left_out, passages.lengths))
         parts.append(member.summarise(texts.having(passages, texts.fields[sources]), vectors))

@@ -95,6 +95,15 @@ def test_an_applicant_with_nothing_is_scored_and_the_gaps_are_named(scorer):
     assert scorer.assess([]) == []
 
 
+def test_a_blank_that_training_never_met_is_not_held_against_anyone(scorer):
+    applicants = tiny_cohort().applicants[:40]
+    moves = [
+        logit(chance_of(scorer, each, PIQ3="")) - logit(chance_of(scorer, each))
+        for each in applicants
+    ]
+    assert abs(sum(moves) / len(moves)) < 0.3
+
+
 def test_names_groups_readers_and_decisions_are_not_inputs(scorer, applicant):
     other = replace(applicant, name="Another", reader="R9", decisions={})
     assert chance_of(scorer, other, Gender="Other") == chance_of(scorer, applicant)

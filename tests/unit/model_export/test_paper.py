@@ -32,7 +32,8 @@ def test_the_published_settings():
 def test_a_paper_bundle_withholds_where_it_was_trained_and_shows_what_it_left_unread(narrow_paper):
     said = []
     bundle = train_paper(said)
-    assert "likely to take between" in said[0]
+    assert "likely to take" in said[0]
+    assert "too few to tell this model from chance" in bundle.card.verdict
     scorer, past = Scorer(bundle, "cpu"), tiny_cohort(200).applicants
     split = twentieths([each.id for each in past], bundle.manifest.salt)
     assessments = scorer.assess(past)
