@@ -44,8 +44,8 @@ def crowd(server, readers, decisions, pause):
             return director.read(lambda connection: connection.execute(query).all())
 
         context = multiprocessing.get_context("spawn")
-        ready = context.Barrier(readers)
-        with ProcessPoolExecutor(readers, context, _join, (ready,)) as pool:
+        ready, crashed = context.Barrier(readers), context.Event()
+        with ProcessPoolExecutor(readers, context, _join, (ready, crashed)) as pool:
             jobs = [
                 pool.submit(
                     _read,
@@ -57,9 +57,10 @@ def crowd(server, readers, decisions, pause):
             ]
             start = director.revision()
             while director.revision() - start < decisions // 2 and not any(j.done() for j in jobs):
-                time.sleep(0.01)
+                time.sleep(0.05)
             before_restart = len(saved())
             server.crash()
+            crashed.set()
             server.start()
             saves = [save for job in jobs for save in job.result()]
         confirmed = Counter(save[:3] for save in saves)
@@ -73,9 +74,9 @@ def crowd(server, readers, decisions, pause):
         )
 
 
-def _join(barrier):
-    global _ready
-    _ready = barrier
+def _join(ready, crashed):
+    global _ready, _crashed
+    _ready, _crashed = ready, crashed
 
 
 def _read(url, ids, pause):
@@ -83,6 +84,8 @@ def _read(url, ids, pause):
     with open_workspace(url, person="", secret=PASSWORD) as store:
         _ready.wait(300)
         for applicant_id in ids:
+            if applicant_id == ids[-1]:
+                _crashed.wait(300)  # so that even a quick reader meets the crash
             time.sleep(rng.uniform(0, 2 * pause))
             outcome = Outcome.YES if rng.random() < 0.3 else Outcome.NO
             began = time.perf_counter()
