@@ -6,6 +6,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from reviewer_app.errors import InputError
+from reviewer_app.model import bundle
+from reviewer_app.model.scorer import Scorer
 from reviewer_app.progress import quiet
 from reviewer_app.records import Outcome
 from reviewer_app.workspace import backups, erasure, formats, schema
@@ -14,7 +16,7 @@ from reviewer_app.workspace.opening import open_workspace
 from reviewer_app.workspace.verification import verify
 from tests import kill_trial
 from tests.kill_trial import open_as_format
-from tests.saved_formats.save import PASSPHRASE, SAVED
+from tests.saved_formats.save import PASSPHRASE, SAVED, expected_probabilities
 
 
 def test_the_migrations_build_what_the_schema_describes(store):
@@ -68,3 +70,11 @@ def test_a_workspace_of_every_format_opens(number, passphrase, path):
         assert store.document(first, "PIQ1").content == b"original"
         assert first in store.search("mathematics")
         assert store.read(verify, quiet).fault == ""
+
+
+@pytest.mark.parametrize("number", range(1, bundle.FORMAT + 1))
+def test_a_bundle_of_every_format_scores_as_it_did(number):
+    applicants, expected = expected_probabilities(number)
+    scorer = Scorer(bundle.read_bundle(SAVED / f"bundle-{number}.saved"), "cpu")
+    found = [assessment.probability for assessment in scorer.assess(applicants)]
+    assert found == pytest.approx(expected, abs=1e-4)
