@@ -83,13 +83,13 @@ def open_sample(person: str, device: Device, progress: Progress) -> Review:
     """Open this user's copy of the sample, making it on the first try."""
     paths.data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
     location = paths.data_dir() / f"Fictional sample{paths.WORKSPACE_SUFFIX}"
-    if location.exists():
-        review = open_review(str(location), person, device)
-        if review.opinions:
-            return review
-        review.store.close()  # it was interrupted while being made
-        location.unlink()
-    return create_review(location, None, *read_sample(progress), person, device, progress)
+    if not location.exists():
+        return create_review(location, None, *read_sample(progress), person, device, progress)
+    review = open_review(str(location), person, device)
+    if review.opinions is None:  # it was interrupted while being made
+        import_into(review.store, *read_sample(progress), False, progress)
+        review.reload()
+    return review
 
 
 def plan_import(store: Store, cohort: Cohort, progress: Progress) -> ImportPlan:
@@ -129,8 +129,7 @@ def known_columns(store: Store | None, bundle: Bundle | None) -> ColumnMap | Non
 def use_bundle(store: Store, bundle: Bundle) -> None:
     if columns := store.columns():
         check_columns(bundle, columns)
-    if store.bundle_digest() != bundle.digest:
-        store.set_bundle(bundle.content, bundle.digest, bundle.stage)
+    store.set_bundle(bundle.content, bundle.digest, bundle.stage)
 
 
 def set_flag_settings(review: Review, settings: FlagSettings) -> None:

@@ -91,7 +91,7 @@ def _rows(findings: Findings, request: Request) -> list[int]:
 
 def _model_notes(audited: Audited) -> list[str]:
     if audited.opinions is None:
-        return [NO_MODEL]
+        return [*audited.analysis.notes, NO_MODEL]
     notes = list(dict.fromkeys([*audited.analysis.notes, *audited.opinions.scorer().notes]))
     if audited.opinions.stage != audited.stage:
         notes.append(

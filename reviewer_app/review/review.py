@@ -1,6 +1,7 @@
 """One person's open workspace: what it holds now, and how much of that they may see."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -9,7 +10,7 @@ from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.errors import InputError
 from reviewer_app.flags.findings import Findings, find_flags
 from reviewer_app.flags.pool import UNDECIDED
-from reviewer_app.model.bundle import parse_bundle
+from reviewer_app.model.bundle import check_columns, parse_bundle
 from reviewer_app.progress import Progress
 from reviewer_app.records import Decision, Outcome, Resolution, as_label
 from reviewer_app.review.analysis import Analysis, analyse, decisions_of
@@ -38,6 +39,7 @@ class Review:
         self.secret = secret  # handed to the training process, which opens the workspace itself
         self.auditing = False
         self.opinions: StoredOpinions | None = None
+        self.model_fault = ""
         self.analysis: Analysis | None = None
         self.findings: Findings | None = None
         self.stage: str = store.setting("stage", personal=True) or ""
@@ -68,8 +70,8 @@ class Review:
             digest,
             self.device,
         )
-        if basis != self._basis:
-            self.opinions = self._load_opinions(digest) if digest else None
+        if basis != self._basis or self.model_fault:
+            self.opinions, self.model_fault = self._load_opinions(digest)
             self._basis, self.analysis = basis, None
         self.stages = self._list_stages()
         for stage in self.stages:
@@ -96,7 +98,7 @@ class Review:
     def analysing(self) -> Callable[[Progress], Callable[[], None]]:
         """Return the long work, for any thread. It returns the step that puts its result to use."""
         basis, roster, columns = self._basis, self.roster, self.columns
-        weights = self.settings.weights
+        weights, fault = self.settings.weights, self.model_fault
         opinions = self.opinions if isinstance(self.opinions, Opinions) else None
 
         def adopt(analysis: Analysis) -> None:
@@ -109,6 +111,8 @@ class Review:
             if not self.store.is_director:  # a reader compares their own files, and stores nothing
                 source = Unsaved(self.store.applicants(roster.ids))
             analysis = analyse(source, roster, columns, opinions, weights, progress)
+            if fault:
+                analysis = replace(analysis, notes=[fault])
             return lambda: adopt(analysis)
 
         return work
@@ -213,13 +217,21 @@ class Review:
             settings = msgspec.structs.replace(settings, list_length=0)
         self.findings = find_flags(self.analysis.pool(self.roster, decisions), self.stage, settings)
 
-    def _load_opinions(self, digest: str) -> StoredOpinions:
+    def _load_opinions(self, digest: str | None) -> tuple[StoredOpinions | None, str]:
+        """Return the model's opinions, or why it is set aside: no model may lock decisions away."""
+        if digest is None:
+            return None, ""
         if not self.store.is_director:
-            return StoredOpinions(self.store, digest, self.store.bundle_stage() or "")
+            return StoredOpinions(self.store, digest, self.store.bundle_stage() or ""), ""
         bundle = self.opinions.bundle if self.opinions else None
-        if bundle is None or bundle.digest != digest:
-            bundle = parse_bundle(self.store.bundle() or b"", "This workspace's model")
-        return Opinions(self.store, self.roster, bundle, self.device)
+        try:
+            if bundle is None or bundle.digest != digest:
+                bundle = parse_bundle(self.store.bundle() or b"", "The workspace's copy")
+            if self.row_of:
+                check_columns(bundle, self.columns)
+        except InputError as error:
+            return None, f"The model is not in use. {error}"
+        return Opinions(self.store, self.roster, bundle, self.device), ""
 
     def _list_stages(self) -> tuple[str, ...]:
         """A cycle with no decisions yet is read at the stage that its model was trained on."""

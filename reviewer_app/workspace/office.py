@@ -41,7 +41,7 @@ def bundle_stage(connection: Connection) -> str | None:
 def save_bundle(
     connection: Connection, person: str, content: bytes, digest: str, stage: str | None
 ) -> None:
-    if bundle_digest(connection) == digest:
+    if bundle_digest(connection) == digest and load_bundle(connection) == content:
         return
     columns = load_columns(connection)
     stage = stage or (columns.stages[-1] if columns else "")

@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 from reviewer_app.model.scorer import Scorer
 from reviewer_app.records import Outcome
 from reviewer_app.reports.highlights import shades
+from reviewer_app.workspace.opening import open_workspace
 
 
 def test_open_read_decide_compare_export_and_reopen(
@@ -136,3 +137,14 @@ def test_cancelled_scoring_resumes_where_it_stopped(
     assert len(scored) == 40
     officer.click("Resume")
     assert len(scored) == len(set(scored)) >= 115 and officer.presenter.overview.analysed
+
+
+def test_a_damaged_model_in_a_workspace_locks_nothing_away(officer, workspace, bundle_file):
+    with open_workspace(str(workspace), person="Test") as store:
+        store.set_bundle(b"damaged", store.bundle_digest(), "offer")
+    officer.open_workspace(workspace)
+    officer.click("Yes")
+    assert "The model is not in use" in officer.words()
+    with officer.choosing(bundle_file):
+        officer.menu("Load a model…")
+    assert "chance of a yes" in officer.words() and "not in use" not in officer.words()
