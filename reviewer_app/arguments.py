@@ -25,6 +25,7 @@ _COMMANDS = {
     "export": ("write the flagged cases of a workspace", f"workspace --decisions {_REPORT}"),
     "erase": ("erase applicants from a workspace for good", "workspace ids --yes"),
     "compare-devices": ("check that CUDA gives the CPU's results", "files --columns --model"),
+    "doctor": ("check this installation, and say how to fix it", ""),
 }
 _SWITCHES = {
     "--all": "every applicant, not only the flagged",

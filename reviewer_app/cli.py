@@ -160,6 +160,15 @@ def _compare_devices(arguments: Arguments) -> None:
         sys.exit(1)
 
 
+def _doctor(arguments: Arguments) -> None:
+    from reviewer_app.review.doctor import examine, write_up
+
+    findings = examine(ConsoleProgress())
+    print(write_up(findings))
+    if any(finding.fault for finding in findings):
+        sys.exit(1)
+
+
 def _bundle(arguments: Arguments) -> "Bundle | None":
     from reviewer_app.model.bundle import read_bundle
 
@@ -199,4 +208,5 @@ _JOBS = {
     "export": _export,
     "erase": _erase,
     "compare-devices": _compare_devices,
+    "doctor": _doctor,
 }

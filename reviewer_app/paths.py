@@ -1,5 +1,6 @@
 """Default places for the user's files and the app's own."""
 
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -14,6 +15,11 @@ RESOURCES = Path(resources.__file__).parent
 SAMPLE_APPLICANTS = RESOURCES / "sample" / "applicants.csv"
 SAMPLE_COLUMNS = RESOURCES / "sample" / "columns.toml"
 SAMPLE_BUNDLE = RESOURCES / "sample" / f"sample{BUNDLE_SUFFIX}"
+# A wheel and an installer carry a copy of docs/; a checkout has the folder itself.
+MANUAL = RESOURCES / "manual" if (RESOURCES / "manual").is_dir() else RESOURCES.parent / "docs"
+
+FROZEN: bool = getattr(sys, "frozen", False)  # built by installer/build.py, with its own Python
+LICENCES = RESOURCES / "third-party-licences.txt"  # in a frozen app only
 
 
 def config_dir() -> Path:

@@ -21,6 +21,7 @@ class Need(NamedTuple):
 
 
 FONT = Need("a font", "fonts-dejavu-core", "dejavu-sans-fonts")
+CHINESE_FONT = Need("a Chinese font", "fonts-wqy-microhei", "google-noto-sans-cjk-fonts")
 FONTCONFIG = Need("libfontconfig.so.1", "libfontconfig1", "fontconfig")
 XCB = Need("libxcb.so.1", "libxcb1", "libxcb")
 DRAWING = (
@@ -67,24 +68,29 @@ def has_display() -> bool:
 
 def check_qt(window: bool) -> None:
     """Refuse to go on if Qt could not draw, or with `window`, could not open a window."""
-    if sys.platform != "linux":
-        return
-    platform = _platform() if window else "offscreen"
-    needs = (*DRAWING, *WINDOWS_BY_PLATFORM.get(platform, ()))
-    missing = [need for need in needs if not _loads(need)]
-    if FONTCONFIG not in missing and not _has_font():
-        missing.append(FONT)
+    missing = missing_needs(window)
     if missing:
         raise InputError(
             "Second Reader needs system files that this computer lacks: "
             f"{', '.join(need.name for need in missing)}. Install them with this line, "
-            f"then try again:\n\n    {_install_line(missing)}"
+            f"then try again:\n\n    {install_line(missing)}"
         )
-    if platform == "xcb" and not _x_server_answers():
+    if window and sys.platform == "linux" and _platform() == "xcb" and not _x_server_answers():
         raise InputError(
             f"The display (DISPLAY={os.environ.get('DISPLAY', '')}) does not answer, so no window "
             "can open. Start Second Reader from a desktop, or write a report with --out."
         )
+
+
+def missing_needs(window: bool) -> list[Need]:
+    """What Qt lacks to draw, or with `window`, to open a window."""
+    if sys.platform != "linux":
+        return []
+    needs = (*DRAWING, *WINDOWS_BY_PLATFORM.get(_platform() if window else "offscreen", ()))
+    missing = [need for need in needs if not _loads(need)]
+    if FONTCONFIG not in missing and not _has_font():
+        missing.append(FONT)
+    return missing
 
 
 def _platform() -> str:
@@ -117,7 +123,7 @@ def _x_server_answers() -> bool:
     return not xcb.xcb_connection_has_error(connection)
 
 
-def _install_line(missing: list[Need]) -> str:
+def install_line(missing: list[Need]) -> str:
     manager = "dnf" if shutil.which("dnf") and not shutil.which("apt") else "apt"
     packages = dict.fromkeys(getattr(need, manager) for need in missing)
     return f"sudo {manager} install {' '.join(packages)}"

@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Sequence
-from importlib import metadata
 
 import numpy as np
 import onnxruntime
 
 from reviewer_app.errors import InputError
 from reviewer_app.model.bundle import Bundle, damaged, graph_name
+from reviewer_app.model.runtime import CUDA_RUNTIME, double_install
 from reviewer_app.settings import Device
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -19,9 +19,7 @@ onnxruntime.disable_telemetry_events()
 def check_device(device: Device) -> None:
     """Refuse `cuda` where onnxruntime has no CUDA."""
     if device == "cuda" and CUDA not in onnxruntime.get_available_providers():
-        advice = _double_install() or (
-            "It needs an NVIDIA graphics card, and onnxruntime-gpu in place of onnxruntime."
-        )
+        advice = double_install() or f"It needs an NVIDIA graphics card, and {CUDA_RUNTIME}."
         raise InputError(f"CUDA is not available here. {advice} Or choose the device auto or cpu.")
 
 
@@ -37,8 +35,8 @@ class Sessions:
         has_cuda = device != "cpu" and CUDA in onnxruntime.get_available_providers()
         self.device = "cuda" if has_cuda else "cpu"
         self.notes: list[str] = []
-        if device == "auto" and not has_cuda and _double_install():
-            self.notes.append(f"The model ran on the CPU. {_double_install()}")
+        if device == "auto" and not has_cuda and double_install():
+            self.notes.append(f"The model ran on the CPU. {double_install()}")
         try:
             self._session(graph_name(0, "fields"), self.device)
         except Exception as error:  # onnxruntime's errors share no narrower base
@@ -93,15 +91,3 @@ def _open_session(graph: bytes, device: str) -> onnxruntime.InferenceSession:
     if device == "cuda" and CUDA not in session.get_providers():
         raise RuntimeError("CUDA did not start")
     return session
-
-
-def _double_install() -> str:
-    try:
-        metadata.version("onnxruntime-gpu")
-        metadata.version("onnxruntime")
-    except metadata.PackageNotFoundError:
-        return ""
-    return (
-        "Both onnxruntime and onnxruntime-gpu are installed, and they overwrite each other. "
-        "Uninstall both, then install onnxruntime-gpu alone."
-    )

@@ -21,10 +21,14 @@ from reviewer_app.model.bundle import Bundle, read_bundle
 from reviewer_app.progress import Progress
 from reviewer_app.review.review import Review
 
+_REMEDY = (
+    "replace it with the training edition (your workspaces are kept)"
+    if paths.FROZEN
+    else 'add the training extra (in its source folder: pip install ".[train]")'
+)
 HOW_TO_GET_TRAINING = (
     "This copy of Second Reader can use a model but cannot train one. Ask whoever installed it to "
-    'add the training extra (in its source folder: pip install ".[train]"), or to train a model '
-    "elsewhere and send you the file."
+    f"{_REMEDY}, or to train a model elsewhere and send you the file."
 )
 
 
@@ -71,7 +75,7 @@ def evaluate(review: Review, recipe: Recipe, out: Path, progress: Progress, noti
 def _run(
     job: str, review: Review, recipe: Recipe, out: Path, progress: Progress, notice: Notice
 ) -> None:
-    command = [sys.executable, "-m", "model_export", job, "--progress=json", f"--out={out}"]
+    command = [*_trainer(), job, "--progress=json", f"--out={out}"]
     command += [f"--stage={recipe.stage}", f"--preset={recipe.preset}", f"--device={review.device}"]
     command += [f"--teacher={recipe.teacher}"] if recipe.teacher else []
     with subprocess.Popen(
@@ -93,6 +97,12 @@ def _run(
         raise StorageError(
             last_words or "Training was stopped by the system, perhaps for lack of memory."
         )
+
+
+def _trainer() -> list[str]:
+    if paths.FROZEN:
+        return [str(Path(sys.executable).with_stem("second-reader-model"))]
+    return [sys.executable, "-m", "model_export"]
 
 
 def _follow(

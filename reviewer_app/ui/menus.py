@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from reviewer_app import __version__
+from reviewer_app import __version__, paths
 from reviewer_app.records import Answer, Outcome
 from reviewer_app.reports.wording import MODEL_CAVEAT, answer_words
 from reviewer_app.ui.committee_admin.actions import CommitteeActions
 from reviewer_app.ui.committee_view import ANSWER_KEYS
 from reviewer_app.ui.custody.actions import CustodyActions
+from reviewer_app.ui.help import show_check_up, show_manual
 from reviewer_app.ui.opener import Opening
 from reviewer_app.ui.room.room import HIGHLIGHT_VIEWS
 from reviewer_app.ui.room.side_pane import DECISION_KEYS
 from reviewer_app.ui.sheets import show_shortcuts
-from reviewer_app.ui.widgets import action, literal, tell
+from reviewer_app.ui.widgets import action, literal, open_outside, tell
 from reviewer_app.ui.workspace_view import READ, WorkspaceView
 
 if TYPE_CHECKING:
@@ -211,6 +212,7 @@ class Menus:
 
     def _help(self, menu: QMenu) -> None:
         window = self._window
+        action(menu, "&Guide", partial(show_manual, window), "F1")
         listed = ("Applicant", "View", "Edit", "Office", "File")
         action(
             menu,
@@ -220,6 +222,9 @@ class Menus:
             ),
             "?",
         )
+        action(menu, "&Check this installation", partial(show_check_up, window, window.tasks))
+        if paths.FROZEN:
+            action(menu, "Third-party &licences", partial(open_outside, paths.LICENCES))
         about = (
             f"Second Reader {__version__}\n\n{MODEL_CAVEAT}\n\nFree software under the MIT "
             "licence. It uses Qt under the LGPL, version 3."

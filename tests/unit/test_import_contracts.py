@@ -1,6 +1,7 @@
 """Each import contract fails when it is broken, so none of them is a check that cannot fail."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -51,7 +52,5 @@ def test_a_breach_breaks_its_own_contract_and_no_other(contract, tmp_path):
         capture_output=True,
         text=True,
     )
-    assert [line for line in linted.stdout.splitlines() if "BROKEN" in line] == [
-        f"{contract} BROKEN"
-    ]
+    assert re.findall(r"(?m)^(.*) BROKEN", linted.stdout) == [contract]
     assert linted.returncode == 1

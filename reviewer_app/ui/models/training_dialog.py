@@ -41,6 +41,8 @@ _METHODS = {
         "only part of each essay, and gives opinions on a tenth of this cycle.",
     ),
 }
+if paths.FROZEN:  # no installer carries the library that runs a pretrained encoder
+    del _METHODS["Taught by a language model"], _METHODS["Thorough"]
 
 
 class TrainingDialog(FormDialog):

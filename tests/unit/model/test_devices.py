@@ -6,7 +6,6 @@ import onnxruntime
 import pytest
 
 from reviewer_app.errors import InputError
-from reviewer_app.model import sessions
 from reviewer_app.model.devices import compare_devices
 from reviewer_app.model.scorer import Scorer, check_device
 from reviewer_app.model.sessions import CPU, CUDA
@@ -55,7 +54,7 @@ def test_without_cuda_auto_is_the_cpu_and_cuda_is_refused(no_card):
 
 
 def test_a_double_install_is_recognised(no_card, monkeypatch):
-    monkeypatch.setattr(sessions.metadata, "version", lambda name: "1.0")
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "1.0")
     assert "overwrite each other" in Scorer(tiny_bundle()).notes[0]
     with pytest.raises(InputError, match="overwrite each other"):
         check_device("cuda")
