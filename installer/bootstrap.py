@@ -17,7 +17,9 @@ import hashlib
 import os
 import subprocess
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
@@ -27,9 +29,6 @@ from reviewer_app.system_libraries import check_qt, has_display  # noqa: E402
 
 PROJECT = ROOT / "pyproject.toml"
 VENV = ROOT / ".venv"
-PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
-PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check")
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 
@@ -37,13 +36,13 @@ def demo(arguments: list[str]) -> int:
     if has_display() and not arguments:
         check_qt(window=True)
     install(())
-    return subprocess.call([PROGRAMS / "second-reader", "demo", *arguments])
+    return subprocess.call([program(VENV, "second-reader"), "demo", *arguments])
 
 
 def test(arguments: list[str]) -> int:
     check_qt(window=False)
     install(("train", "test"))
-    return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+    return subprocess.call([program(VENV, "python"), "-m", "pytest", *arguments], cwd=ROOT)
 
 
 def lint(arguments: list[str]) -> int:
@@ -55,7 +54,7 @@ def lint(arguments: list[str]) -> int:
         ["mypy"],
         ["lint-imports"],
     )
-    statuses = [subprocess.call([PROGRAMS / tool, *rest], cwd=ROOT) for tool, *rest in checks]
+    statuses = [subprocess.call([program(VENV, tool), *rest], cwd=ROOT) for tool, *rest in checks]
     return int(any(statuses))
 
 
@@ -64,42 +63,57 @@ def install(extras: tuple[str, ...]) -> None:
     # The folder counts too: an editable install stops working when the checkout is moved.
     digest = hashlib.sha256(PROJECT.read_bytes() + os.fsencode(ROOT)).hexdigest()
     stamps = [VENV / f"installed-{part}" for part in ("app", *extras)]
-    if PYTHON.exists() and all(s.exists() and s.read_text() == digest for s in stamps):
+    current = all(stamp.exists() and stamp.read_text() == digest for stamp in stamps)
+    if current and program(VENV, "python").exists():
         return
-    say(f"Installing into {VENV}. The first time takes a few minutes.")
-    create_venv()
-    if "train" in extras and sys.platform == "linux":
-        install_cpu_torch()
     target = f".[{','.join(extras)}]" if extras else "."
-    if subprocess.call([*PIP_INSTALL, "-qq", "--editable", target], cwd=ROOT):
-        raise InputError(
-            "The packages could not be installed; pip's reason is above. Check the network "
-            "connection and the free disk space, then run the same command again."
-        )
+    fill_venv(VENV, ["--editable", target], cpu_torch="train" in extras)
     for stamp in stamps:
         stamp.write_text(digest)
 
 
-def create_venv() -> None:
-    if PYTHON.exists() and succeeds(PYTHON, "-c", "import pip"):
-        return
-    if not succeeds(sys.executable, "-m", "venv", VENV):
+def fill_venv(venv: Path, wanted: list[str], *, cpu_torch: bool) -> None:
+    """Create the environment if need be, and install into it. `wanted` is given to pip."""
+    say(f"Installing into {venv}. The first time takes a few minutes.")
+    create_venv(venv)
+    pip_install = (program(venv, "python"), "-m", "pip", "install", "--disable-pip-version-check")
+    if cpu_torch and sys.platform == "linux":
+        install_cpu_torch(pip_install)
+    if subprocess.call([*pip_install, "-qq", *wanted], cwd=ROOT):
         raise InputError(
-            f"{VENV} could not be created. Check that its folder can be written to. On Debian "
+            "The packages could not be installed; pip's reason is above. Check the network "
+            "connection and the free disk space, then run the same command again."
+        )
+
+
+def create_venv(venv: Path) -> None:
+    python = program(venv, "python")
+    if python.exists() and succeeds(python, "-c", "import pip"):
+        return
+    if not succeeds(sys.executable, "-m", "venv", venv):
+        raise InputError(
+            f"{venv} could not be created. Check that its folder can be written to. On Debian "
             "and Ubuntu, Python also needs this:\n\n    sudo apt install python3-venv"
         )
 
 
-def install_cpu_torch() -> None:
+def install_cpu_torch(pip_install: Sequence[str | Path]) -> None:
     """Put the small CPU build in first, since PyPI's torch for Linux brings several GB of CUDA."""
-    project = tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]
-    torch = next(r for r in project["optional-dependencies"]["train"] if r.startswith("torch"))
+    torch = next(r for r in project()["optional-dependencies"]["train"] if r.startswith("torch"))
     say("Installing the CPU build of PyTorch.")
     # With no index, pip accepts a torch that is already installed or a wheel in its find-links.
     for source in (["--no-index"], ["--index-url", TORCH_CPU_INDEX]):
-        if succeeds(*PIP_INSTALL, "--no-deps", *source, torch):
+        if succeeds(*pip_install, "--no-deps", *source, torch):
             return
     say(f"No build came from {TORCH_CPU_INDEX}, so PyPI's much larger one is used.")
+
+
+def project() -> dict[str, Any]:
+    return tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]
+
+
+def program(venv: Path, name: str) -> Path:
+    return venv / "Scripts" / f"{name}.exe" if os.name == "nt" else venv / "bin" / name
 
 
 def succeeds(*command: str | Path) -> bool:

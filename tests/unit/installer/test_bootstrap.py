@@ -28,11 +28,12 @@ class Commands(list):
 def commands(tmp_path, monkeypatch):
     project = tmp_path / "pyproject.toml"
     project.write_bytes(bootstrap.PROJECT.read_bytes())
-    (tmp_path / "python").touch()
+    python = bootstrap.program(tmp_path, "python")
+    python.parent.mkdir()
+    python.touch()
     recorded = Commands()
     monkeypatch.setattr(bootstrap, "PROJECT", project)
     monkeypatch.setattr(bootstrap, "VENV", tmp_path)
-    monkeypatch.setattr(bootstrap, "PYTHON", tmp_path / "python")
     monkeypatch.setattr(bootstrap, "subprocess", recorded)
     return recorded
 
