@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -35,7 +36,8 @@ def command(module, *words):
 
 
 def make_cohort(shared, size, seed, folder):
-    path = folder / f"cohort-{size}-{seed}.csv"
+    """Cohorts are kept in $COHORTS if that is set, as the largest takes minutes to write."""
+    path = Path(os.environ.get("COHORTS", folder)) / f"cohort-{size}-{seed}.csv"
     if not path.exists():
         maker = [sys.executable, shared / "make_cohort.py", str(size), path, "--seed", str(seed)]
         subprocess.run(maker, check=True)
