@@ -10,7 +10,7 @@ import numpy as np
 
 from reviewer_app.applicants.roster import Roster
 from reviewer_app.model.bundle import Bundle
-from reviewer_app.progress import Progress
+from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant, Assessment, Explanation
 from reviewer_app.review.source import Source, in_batches
 from reviewer_app.settings import Device
@@ -18,7 +18,8 @@ from reviewer_app.settings import Device
 if TYPE_CHECKING:
     from reviewer_app.model.scorer import Scorer
 
-_BATCH = 512  # saved together, so an interrupted run loses at most this many
+# Saved together, so an interrupted run loses at most this many.
+_BATCH, _SLOW_BATCH = 1024, 64
 _FAMILIARITY_SAMPLE = 400
 _REMEMBERED_EXPLANATIONS = 200
 
@@ -30,6 +31,10 @@ _decode_explanation = msgspec.msgpack.Decoder(Explanation).decode
 def content_digest(roster: Roster) -> str:
     """Return a digest that changes when anyone is added, removed or changed."""
     return hashlib.sha256(_encode((roster.keys, roster.fingerprints))).hexdigest()
+
+
+def _part_of(progress: Progress, before: int, total: int) -> Progress:
+    return lambda step, done, _: progress("Assessing applicants", before + done, total)
 
 
 class StoredOpinions:
@@ -121,8 +126,10 @@ class Opinions(StoredOpinions):
             return np.full(len(ids), np.nan), [reason]
         known = self.assessments()
         missing = [id for id in ids if id not in known]
-        for batch in in_batches(missing, _BATCH, "Assessing applicants", progress):
-            known |= self._assess(self.source.applicants(batch))
+        size = _BATCH if self.bundle.preset == "default" else _SLOW_BATCH
+        for start in range(0, len(missing), size):
+            batch = self.source.applicants(missing[start : start + size])
+            known |= self._assess(batch, _part_of(progress, start, len(missing)))
         probability = np.array([known[id].probability for id in ids], dtype=float)
         reasons = sorted({each.withheld for each in known.values()} - {""})
         if self.bundle.card.strength == "weak":
@@ -141,9 +148,11 @@ class Opinions(StoredOpinions):
             }
             self.source.put_derived("explanation", self.digest, explained, missing)
 
-    def _assess(self, applicants: Sequence[Applicant]) -> dict[str, Assessment]:
+    def _assess(
+        self, applicants: Sequence[Applicant], progress: Progress = quiet
+    ) -> dict[str, Assessment]:
         ids = (each.id for each in applicants)
-        assessed = dict(zip(ids, self.scorer().assess(applicants), strict=True))
+        assessed = dict(zip(ids, self.scorer().assess(applicants, progress), strict=True))
         encoded = {id: _encode(assessment) for id, assessment in assessed.items()}
         self.source.put_derived("assessment", self.digest, encoded, applicants)
         return assessed

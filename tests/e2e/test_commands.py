@@ -158,7 +158,7 @@ def test_only_new_applicants_are_scored(workspace, rows, tmp_path, monkeypatch, 
     monkeypatch.setattr(
         Scorer,
         "assess",
-        lambda self, batch: scored.extend(a.id for a in batch) or assess(self, batch),
+        lambda self, batch, _: scored.extend(a.id for a in batch) or assess(self, batch),
     )
     report("export", workspace)
     assert scored == []

@@ -117,8 +117,9 @@ def test_cancelled_scoring_resumes_where_it_stopped(
 ):
     scored, assess, go_on = [], Scorer.assess, threading.Event()
 
-    def held_up(self, applicants):
+    def held_up(self, applicants, progress):
         if len(applicants) > 1:
+            progress("Scoring", 0, len(applicants))
             scored.extend(each.id for each in applicants)
             go_on.wait(60)
         return assess(self, applicants)
