@@ -35,13 +35,3 @@ def known_keys(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
         for batch in batches(list(ids))
         for applicant_id, key in connection.execute(_KEYS, {"ids": batch}).all()
     }
-
-
-def keys_of(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
-    """Return each ID's key, in the order asked. Refuse an unknown ID."""
-    wanted = list(ids)
-    found = known_keys(connection, wanted)
-    try:
-        return {applicant_id: found[applicant_id] for applicant_id in wanted}
-    except KeyError as error:
-        raise unknown_applicant(error.args[0]) from None
