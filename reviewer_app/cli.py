@@ -70,7 +70,7 @@ def _check(arguments: Arguments) -> None:
     import msgspec
 
     from reviewer_app.applicants.checking import check_json, check_text
-    from reviewer_app.review.sources import read_files
+    from reviewer_app.review.command_input import read_files
 
     cohort = read_files(arguments.files, arguments.columns, ConsoleProgress())
     print(
@@ -80,7 +80,7 @@ def _check(arguments: Arguments) -> None:
 
 def _audit(arguments: Arguments) -> None:
     from reviewer_app.review.audit import audit, refuse_overwriting
-    from reviewer_app.review.sources import read_files
+    from reviewer_app.review.command_input import read_files
     from reviewer_app.settings import FlagSettings
 
     request, progress = _request(arguments), ConsoleProgress()
@@ -97,7 +97,7 @@ def _audit(arguments: Arguments) -> None:
 
 
 def _import(arguments: Arguments) -> None:
-    from reviewer_app.review.managing import plan_words
+    from reviewer_app.review.importing import plan_words
     from reviewer_app.review.scripted import import_files
 
     _check_device(arguments)
@@ -138,8 +138,8 @@ def _export(arguments: Arguments) -> None:
 
 
 def _erase(arguments: Arguments) -> None:
+    from reviewer_app.review.command_input import open_at_console
     from reviewer_app.review.custody import erase
-    from reviewer_app.review.sources import open_at_console
 
     if not arguments.yes:
         raise InputError("Erasing cannot be undone, and changes the backups too. Add --yes.")
@@ -149,8 +149,8 @@ def _erase(arguments: Arguments) -> None:
 
 def _compare_devices(arguments: Arguments) -> None:
     from reviewer_app.model.bundle import read_bundle
+    from reviewer_app.review.command_input import read_files
     from reviewer_app.review.devices import judge_devices
-    from reviewer_app.review.sources import read_files
 
     progress, bundle = ConsoleProgress(), read_bundle(arguments.model)
     cohort = read_files(arguments.files, arguments.columns, progress, bundle.columns)

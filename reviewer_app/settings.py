@@ -1,5 +1,6 @@
 """What an office sets for a cycle, and what a person sets for themself."""
 
+import getpass
 from typing import Literal
 
 import msgspec
@@ -59,3 +60,8 @@ def save_preferences(preferences: Preferences) -> None:
     paths.config_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
     with replacing(paths.config_dir() / "preferences.json") as draft:
         draft.write_bytes(msgspec.json.encode(preferences))
+
+
+def current_person() -> str:
+    """The name under which this computer's user decides in a workspace file."""
+    return load_preferences().person or getpass.getuser()

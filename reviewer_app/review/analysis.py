@@ -15,7 +15,7 @@ from reviewer_app.flags.pool import UNDECIDED, Pool
 from reviewer_app.flags.similarity import Space, build_space
 from reviewer_app.progress import Progress
 from reviewer_app.records import Outcome, as_label
-from reviewer_app.review.opinions import Opinions, content_digest
+from reviewer_app.review.assessor import Assessor, content_digest
 from reviewer_app.review.source import Source, in_batches
 from reviewer_app.settings import Weights
 
@@ -64,14 +64,14 @@ def analyse(
     source: Source,
     roster: Roster,
     columns: ColumnMap,
-    opinions: Opinions | None,
+    assessor: Assessor | None,
     weights: Weights,
     progress: Progress,
 ) -> Analysis:
     """Work out what the source does not hold already, and leave it there for next time."""
     probability, notes = np.full(len(roster.ids), np.nan), list[str]()
-    if opinions:
-        probability, notes = opinions.assess_everyone(progress)
+    if assessor:
+        probability, notes = assessor.assess_everyone(progress)
     made_by = _digest(profiles.VERSION, columns.input_roles, columns.scales)
     described = _profiles(source, roster.ids, columns, made_by, progress)
     space = build_space(described, roster.ids, roster.labels, columns, weights)
@@ -80,7 +80,7 @@ def analyse(
     if near is None:
         near = nearest(space, progress)
         _store_nearest(source, roster, found_by, near, progress)
-    return Analysis(columns, space, near, probability, opinions.stage if opinions else None, notes)
+    return Analysis(columns, space, near, probability, assessor.stage if assessor else None, notes)
 
 
 def _digest(*parts: object) -> str:

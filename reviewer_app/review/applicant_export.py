@@ -9,7 +9,7 @@ import msgspec
 
 from reviewer_app.progress import Progress
 from reviewer_app.records import Applicant, FactWeight, PassageWeight
-from reviewer_app.review.opinions import Opinions
+from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.record_book import line_of
 from reviewer_app.review.review import Review
 from reviewer_app.safe_write import replacing
@@ -63,17 +63,17 @@ def _gather(review: Review, applicant_id: str) -> dict[str, Any]:
 
 
 def _model_opinion(review: Review, applicant: Applicant) -> dict[str, Any]:
-    opinions = review.opinions
-    if not isinstance(opinions, Opinions):
+    assessor = review.assessor
+    if not isinstance(assessor, Assessor):
         return {"model": None, "assessment": None, "effects": []}
-    opinions.study(applicant.id)
-    explanation = opinions.explanation(applicant.id)
+    assessor.study(applicant.id)
+    explanation = assessor.explanation(applicant.id)
     weights: list[FactWeight | PassageWeight] = (
         [*explanation.facts, *explanation.passages] if explanation else []
     )
     return {
-        "model": opinions.bundle.description,
-        "assessment": opinions.assessments([applicant.id]).get(applicant.id),
+        "model": assessor.bundle.description,
+        "assessment": assessor.assessments([applicant.id]).get(applicant.id),
         "effects": [
             {
                 "field": field,

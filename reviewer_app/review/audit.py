@@ -10,7 +10,7 @@ from reviewer_app.model.bundle import Bundle, check_columns
 from reviewer_app.progress import Progress
 from reviewer_app.reports.report import Report
 from reviewer_app.review.analysis import analyse, decisions_of
-from reviewer_app.review.opinions import Opinions
+from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.reporting import Audited, Request, write
 from reviewer_app.review.sample import is_sample
 from reviewer_app.review.source import Unsaved, roster_of
@@ -49,15 +49,15 @@ def audit(
     if bundle:
         check_columns(bundle, columns)
     source, roster = Unsaved(cohort.applicants), roster_of(cohort)
-    opinions = Opinions(source, roster, bundle, device) if bundle else None
-    analysis = analyse(source, roster, columns, opinions, settings.weights, progress)
+    assessor = Assessor(source, roster, bundle, device) if bundle else None
+    analysis = analyse(source, roster, columns, assessor, settings.weights, progress)
     findings = find_flags(
         analysis.pool(roster, decisions_of(roster, columns.stages)), stage, settings
     )
     audited = Audited(
         source,
         analysis,
-        opinions,
+        assessor,
         findings,
         stage,
         settings,

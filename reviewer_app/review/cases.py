@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from reviewer_app.flags.findings import Findings
 from reviewer_app.records import Assessment, Case
-from reviewer_app.review.opinions import Opinions, StoredOpinions
+from reviewer_app.review.assessor import Assessor, StoredAssessments
 from reviewer_app.review.source import Source
 
 
 def assessed_cases(
-    source: Source, ids: Sequence[str], stage: str, opinions: StoredOpinions | None
+    source: Source, ids: Sequence[str], stage: str, assessor: StoredAssessments | None
 ) -> list[Case]:
-    withheld = opinions.withheld() if opinions else ""
-    assessments = opinions.assessments(ids) if opinions else {}
+    withheld = assessor.withheld() if assessor else ""
+    assessments = assessor.assessments(ids) if assessor else {}
     return [
         Case(
             applicant,
@@ -52,12 +52,12 @@ class ReportCases:
         rows: Sequence[int],
         stage: str,
         findings: Findings,
-        opinions: Opinions | None,
+        assessor: Assessor | None,
         explained: bool,
         complete: Callable[[Case], Case] = lambda case: case,
     ) -> None:
         self._source, self._rows, self._stage = source, rows, stage
-        self._findings, self._opinions = findings, opinions
+        self._findings, self._assessor = findings, assessor
         self._explained, self._complete = explained, complete
 
     def __len__(self) -> int:
@@ -67,8 +67,8 @@ class ReportCases:
         for start in range(0, len(self._rows), 250):
             rows = self._rows[start : start + 250]
             ids = [self._findings.pool.ids[row] for row in rows]
-            cases = assessed_cases(self._source, ids, self._stage, self._opinions)
+            cases = assessed_cases(self._source, ids, self._stage, self._assessor)
             for case in with_findings(self._source, cases, rows, self._findings):
-                if self._opinions and self._explained:
-                    case = replace(case, explanation=self._opinions.explain(case.applicant))
+                if self._assessor and self._explained:
+                    case = replace(case, explanation=self._assessor.explain(case.applicant))
                 yield self._complete(case)

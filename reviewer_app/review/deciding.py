@@ -113,7 +113,7 @@ class Desk:
         )
 
     def _model(self) -> str:
-        return self.review.opinions.digest if self.review.opinions else ""
+        return self.review.assessor.digest if self.review.assessor else ""
 
 
 @dataclass

@@ -11,8 +11,8 @@ from reviewer_app.records import Applicant, Case, Decision, Note
 from reviewer_app.reports.decisions import SUFFIXES, write_decisions
 from reviewer_app.reports.report import Report
 from reviewer_app.reports.writing import check_destination
+from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.audit import refuse_overwriting
-from reviewer_app.review.opinions import Opinions
 from reviewer_app.review.reporting import Audited, Request, write
 from reviewer_app.review.review import Review
 from reviewer_app.workspace.store import Store
@@ -37,7 +37,7 @@ def exporting(review: Review, request: Request) -> Callable[[Progress], Report]:
     audited = Audited(
         source=store,
         analysis=analysis,
-        opinions=review.opinions if isinstance(review.opinions, Opinions) else None,
+        assessor=review.assessor if isinstance(review.assessor, Assessor) else None,
         findings=review.unblinded_findings(analysis),
         stage=review.stage,
         settings=review.settings,

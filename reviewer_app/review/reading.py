@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.flags.similarity import CLOSE
 from reviewer_app.records import Applicant, Case, Decision, Neighbour, Note, Outcome, Resolution
+from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.cases import assessed_cases, with_findings
 from reviewer_app.review.deciding import Desk, own_note
-from reviewer_app.review.opinions import Opinions
 from reviewer_app.review.review import Review
 
 _NEIGHBOURS_SHOWN = 5
@@ -42,17 +42,17 @@ def read_applicant(desk: Desk, applicant_id: str) -> Reading:
     blind = not review.sees(applicant_id)
     so_far = review.stages[: review.stages.index(stage) + 1]
     open_stages = [] if blind else review.stages if review.auditing else so_far
-    opinions = review.opinions if _model_is_seen(review, applicant_id) else None
+    assessor = review.assessor if _model_is_seen(review, applicant_id) else None
     # Asked first: a study that ends in between must leave the reading pending, not empty.
-    pending = opinions is not None and review.needs_study(applicant_id)
-    (case,) = assessed_cases(store, [applicant_id], stage, None if pending else opinions)
+    pending = assessor is not None and review.needs_study(applicant_id)
+    (case,) = assessed_cases(store, [applicant_id], stage, None if pending else assessor)
     decisions = store.decisions(applicant_id)
     desk.notice(decisions)
     notes = store.notes(applicant_id)
     case = replace(
         case,
         applicant=_redacted(case.applicant, review.columns, open_stages),
-        explanation=opinions.explanation(applicant_id) if opinions else None,
+        explanation=assessor.explanation(applicant_id) if assessor else None,
         decisions=tuple(each for each in decisions if _may_show(review, each, open_stages)),
         notes=tuple(each for each in notes if each.person != review.person and not blind),
     )
@@ -67,9 +67,9 @@ def read_applicant(desk: Desk, applicant_id: str) -> Reading:
         note=own_note(review, applicant_id),
         marks=[each for each in notes if each.passage and each.person == review.person],
         documents=store.document_fields(applicant_id),
-        model_stage=review.opinions.stage if review.opinions else None,
+        model_stage=review.assessor.stage if review.assessor else None,
         pending=pending,
-        can_try=isinstance(opinions, Opinions) and case.explanation is not None,
+        can_try=isinstance(assessor, Assessor) and case.explanation is not None,
     )
     return reading if blind else _with_evidence(review, reading)
 
@@ -82,15 +82,15 @@ def history(review: Review, applicant_id: str) -> list[Decision]:
 
 def study(review: Review, applicant_id: str) -> None:
     """Have the model assess and explain this applicant now. Safe on any thread."""
-    if isinstance(opinions := review.opinions, Opinions):
-        opinions.study(applicant_id)
+    if isinstance(assessor := review.assessor, Assessor):
+        assessor.study(applicant_id)
 
 
 def _model_is_seen(review: Review, applicant_id: str) -> bool:
     """Deciding at an earlier stage must not show an assessment that would anchor a later one."""
-    if review.opinions is None or not review.sees(applicant_id):
+    if review.assessor is None or not review.sees(applicant_id):
         return False
-    return review.sees(applicant_id, review.opinions.stage)
+    return review.sees(applicant_id, review.assessor.stage)
 
 
 def _may_show(review: Review, decision: Decision, open_stages: Sequence[str]) -> bool:

@@ -12,8 +12,8 @@ from reviewer_app.records import Case, Decision
 from reviewer_app.reports.report import Report
 from reviewer_app.reports.writing import needs_explanations, write_report
 from reviewer_app.review.analysis import Analysis
+from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.cases import ReportCases
-from reviewer_app.review.opinions import Opinions
 from reviewer_app.review.source import Source
 from reviewer_app.settings import FlagSettings
 
@@ -40,7 +40,7 @@ class Audited:
 
     source: Source
     analysis: Analysis
-    opinions: Opinions | None
+    assessor: Assessor | None
     findings: Findings
     stage: str
     settings: FlagSettings
@@ -54,19 +54,19 @@ def write(
     progress: Progress,
     complete: Callable[[Case], Case] = lambda case: case,
 ) -> Report:
-    findings, opinions = audited.findings, audited.opinions
+    findings, assessor = audited.findings, audited.assessor
     explained = request.passages or needs_explanations(request.path)
     rows = _rows(findings, request)
     report = Report(
         cases=ReportCases(
-            audited.source, rows, audited.stage, findings, opinions, explained, complete
+            audited.source, rows, audited.stage, findings, assessor, explained, complete
         ),
         pool=findings.pool,
         stage=audited.stage,
         settings=audited.settings,
         flagged_rows=findings.flagged,
-        model=opinions.bundle.description if opinions else None,
-        device=opinions.scorer().device if opinions else None,
+        model=assessor.bundle.description if assessor else None,
+        device=assessor.scorer().device if assessor else None,
         notes=[*_model_notes(audited), *findings.notes],
         fictional=audited.fictional,
         everyone=request.everyone,
@@ -90,12 +90,12 @@ def _rows(findings: Findings, request: Request) -> list[int]:
 
 
 def _model_notes(audited: Audited) -> list[str]:
-    if audited.opinions is None:
+    if audited.assessor is None:
         return [*audited.analysis.notes, NO_MODEL]
-    notes = list(dict.fromkeys([*audited.analysis.notes, *audited.opinions.scorer().notes]))
-    if audited.opinions.stage != audited.stage:
+    notes = list(dict.fromkeys([*audited.analysis.notes, *audited.assessor.scorer().notes]))
+    if audited.assessor.stage != audited.stage:
         notes.append(
-            f"The model was trained on the {audited.opinions.stage} stage, so its assessments "
+            f"The model was trained on the {audited.assessor.stage} stage, so its assessments "
             f"raise no flags at the {audited.stage} stage."
         )
     return notes

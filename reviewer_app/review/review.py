@@ -14,7 +14,7 @@ from reviewer_app.model.bundle import check_columns, parse_bundle
 from reviewer_app.progress import Progress
 from reviewer_app.records import Decision, Outcome, Resolution, as_label
 from reviewer_app.review.analysis import Analysis, analyse, decisions_of
-from reviewer_app.review.opinions import Opinions, StoredOpinions, content_digest
+from reviewer_app.review.assessor import Assessor, StoredAssessments, content_digest
 from reviewer_app.review.sample import is_sample
 from reviewer_app.review.source import Source, Unsaved
 from reviewer_app.settings import Device, FlagSettings
@@ -38,7 +38,7 @@ class Review:
         self.device = device
         self.secret = secret  # handed to the training process, which opens the workspace itself
         self.auditing = False
-        self.opinions: StoredOpinions | None = None
+        self.assessor: StoredAssessments | None = None
         self.model_fault = ""
         self.analysis: Analysis | None = None
         self.findings: Findings | None = None
@@ -71,7 +71,7 @@ class Review:
             self.device,
         )
         if basis != self._basis or self.model_fault:
-            self.opinions, self.model_fault = self._load_opinions(digest)
+            self.assessor, self.model_fault = self._load_assessor(digest)
             self._basis, self.analysis = basis, None
         self.stages = self._list_stages()
         for stage in self.stages:
@@ -99,7 +99,7 @@ class Review:
         """Return the long work, for any thread. It returns the step that puts its result to use."""
         basis, roster, columns = self._basis, self.roster, self.columns
         weights, fault = self.settings.weights, self.model_fault
-        opinions = self.opinions if isinstance(self.opinions, Opinions) else None
+        assessor = self.assessor if isinstance(self.assessor, Assessor) else None
 
         def adopt(analysis: Analysis) -> None:
             if basis == self._basis:
@@ -110,7 +110,7 @@ class Review:
             source: Source = self.store
             if not self.store.is_director:  # a reader compares their own files, and stores nothing
                 source = Unsaved(self.store.applicants(roster.ids))
-            analysis = analyse(source, roster, columns, opinions, weights, progress)
+            analysis = analyse(source, roster, columns, assessor, weights, progress)
             if fault:
                 analysis = replace(analysis, notes=[fault])
             return lambda: adopt(analysis)
@@ -170,12 +170,12 @@ class Review:
                 self._find_flags()
 
     def needs_study(self, applicant_id: str) -> bool:
-        opinions = self.opinions
-        return isinstance(opinions, Opinions) and not opinions.has_studied(applicant_id)
+        assessor = self.assessor
+        return isinstance(assessor, Assessor) and not assessor.has_studied(applicant_id)
 
     def share_explanations(self, progress: Progress) -> None:
-        if isinstance(opinions := self.opinions, Opinions):
-            opinions.share_explanations(progress)
+        if isinstance(assessor := self.assessor, Assessor):
+            assessor.share_explanations(progress)
 
     def unblinded_findings(self, analysis: Analysis) -> Findings:
         decisions = decisions_of(self.roster, self.stages)
@@ -217,13 +217,13 @@ class Review:
             settings = msgspec.structs.replace(settings, list_length=0)
         self.findings = find_flags(self.analysis.pool(self.roster, decisions), self.stage, settings)
 
-    def _load_opinions(self, digest: str | None) -> tuple[StoredOpinions | None, str]:
-        """Return the model's opinions, or why it is set aside: no model may lock decisions away."""
+    def _load_assessor(self, digest: str | None) -> tuple[StoredAssessments | None, str]:
+        """Return the model's assessor, or why it is set aside: no model may lock decisions away."""
         if digest is None:
             return None, ""
         if not self.store.is_director:
-            return StoredOpinions(self.store, digest, self.store.bundle_stage() or ""), ""
-        bundle = self.opinions.bundle if self.opinions else None
+            return StoredAssessments(self.store, digest, self.store.bundle_stage() or ""), ""
+        bundle = self.assessor.bundle if self.assessor else None
         try:
             if bundle is None or bundle.digest != digest:
                 bundle = parse_bundle(self.store.bundle() or b"", "The workspace's copy")
@@ -231,12 +231,12 @@ class Review:
                 check_columns(bundle, self.columns)
         except InputError as error:
             return None, f"The model is not in use. {error}"
-        return Opinions(self.store, self.roster, bundle, self.device), ""
+        return Assessor(self.store, self.roster, bundle, self.device), ""
 
     def _list_stages(self) -> tuple[str, ...]:
         """A cycle with no decisions yet is read at the stage that its model was trained on."""
         decided = [stage for stage, outcomes in self.roster.outcomes.items() if any(outcomes)]
         known = [*self.columns.decisions, *decided, *(stage for _, stage in self.own)]
-        if self.opinions and self.opinions.stage not in known:
-            known.append(self.opinions.stage)
+        if self.assessor and self.assessor.stage not in known:
+            known.append(self.assessor.stage)
         return tuple(dict.fromkeys(known)) or self.columns.stages

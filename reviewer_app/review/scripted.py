@@ -10,12 +10,13 @@ from reviewer_app.model.bundle import Bundle, check_columns
 from reviewer_app.progress import Progress
 from reviewer_app.reports.report import Report
 from reviewer_app.review.audit import choose_stage
+from reviewer_app.review.command_input import open_at_console, read_files
 from reviewer_app.review.custody import keep_backed_up
 from reviewer_app.review.exporting import check_export, export_decisions, exporting
-from reviewer_app.review.managing import discarding_on_failure, import_into, known_columns
+from reviewer_app.review.importing import import_into, known_columns
+from reviewer_app.review.opening import discarding_on_failure
 from reviewer_app.review.reporting import Request
 from reviewer_app.review.review import Review
-from reviewer_app.review.sources import open_at_console, read_files
 from reviewer_app.settings import Device
 from reviewer_app.workspace.importing import ImportPlan
 from reviewer_app.workspace.opening import is_workspace

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import grade_choices, grades_of
 from reviewer_app.records import Applicant, Assessment, Passage
-from reviewer_app.review.opinions import Opinions
+from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.review import Review
 
 
@@ -42,9 +42,9 @@ def assess_changed(
     without: Collection[Passage],
     turned: Mapping[Passage, str],
 ) -> Assessment:
-    assert isinstance(review.opinions, Opinions)
+    assert isinstance(review.assessor, Assessor)
     changed: dict[str, str] = {}
     for (field, start, end), value in sorted(turned.items(), reverse=True):  # keeps offsets true
         text = changed.get(field, applicant.fields.get(field, ""))
         changed[field] = text[:start] + value + text[end:]
-    return Assessment(review.opinions.scorer().what_if(applicant, without, changed))
+    return Assessment(review.assessor.scorer().what_if(applicant, without, changed))

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from reviewer_app.review.managing import set_flag_settings
+from reviewer_app.review.configuring import set_flag_settings
 from reviewer_app.settings import FlagSettings, Weights
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import FormDialog

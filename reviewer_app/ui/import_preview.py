@@ -9,7 +9,7 @@ from reviewer_app.applicants.later_files import fitted_to
 from reviewer_app.model.bundle import Bundle
 from reviewer_app.progress import Progress
 from reviewer_app.reports.wording import counted
-from reviewer_app.review.managing import ImportPlan, import_into, plan_import, plan_words
+from reviewer_app.review.importing import ImportPlan, import_into, plan_import, plan_words
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import FormDialog
 from reviewer_app.ui.waiting import wait_for

@@ -11,7 +11,7 @@ from reviewer_app import paths
 from reviewer_app.review.faults import message_for
 from reviewer_app.review.originals import take_back_originals
 from reviewer_app.review.review import Review
-from reviewer_app.review.sources import current_person
+from reviewer_app.settings import current_person
 from reviewer_app.ui import widgets
 from reviewer_app.ui.committee_view import CommitteeView
 from reviewer_app.ui.looks import Looks
@@ -182,7 +182,7 @@ class MainWindow(QMainWindow):
         words = []
         if review := self.presenter.review if self.presenter else None:
             words = [f"{review.person}, {'auditing' if review.auditing else 'reading blind'}"]
-            if device := review.opinions and review.opinions.device:
+            if device := review.assessor and review.assessor.device:
                 words.append(f"model on {device.upper()}")
         self.status.context.setText("  ·  ".join(words) + "  ")
 

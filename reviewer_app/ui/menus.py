@@ -15,10 +15,10 @@ from reviewer_app.ui.committee_admin.actions import CommitteeActions
 from reviewer_app.ui.committee_view import ANSWER_KEYS
 from reviewer_app.ui.custody.actions import CustodyActions
 from reviewer_app.ui.help import show_check_up, show_manual
+from reviewer_app.ui.listings import show_shortcuts
 from reviewer_app.ui.opener import Opening
 from reviewer_app.ui.room.room import HIGHLIGHT_VIEWS
 from reviewer_app.ui.room.side_pane import DECISION_KEYS
-from reviewer_app.ui.sheets import show_shortcuts
 from reviewer_app.ui.widgets import action, literal, open_outside, tell
 from reviewer_app.ui.workspace_view import READ, WorkspaceView
 

@@ -14,11 +14,16 @@ from reviewer_app.applicants.reading import read_cohort
 from reviewer_app.errors import DamagedWorkspaceError, InputError, PassphraseError
 from reviewer_app.model.bundle import Bundle, read_bundle
 from reviewer_app.progress import Progress
-from reviewer_app.review import managing
 from reviewer_app.review.custody import Access
+from reviewer_app.review.opening import (
+    create_review,
+    free_workspace_path,
+    open_review,
+    open_sample,
+    sort_out,
+)
 from reviewer_app.review.review import Review
-from reviewer_app.review.sources import current_person
-from reviewer_app.settings import Device
+from reviewer_app.settings import Device, current_person
 from reviewer_app.ui.import_preview import preview_import
 from reviewer_app.ui.importing.dialog import choose_columns
 from reviewer_app.ui.looks import Looks
@@ -60,7 +65,7 @@ class Opener(QObject):
 
     def open(self, opening: Opening) -> None:
         def look() -> tuple[list[str], Bundle | None, list[Path]]:
-            workspaces, bundles, files = managing.sort_out(opening.names)
+            workspaces, bundles, files = sort_out(opening.names)
             return workspaces, read_bundle(bundles[0]) if bundles else opening.bundle, files
 
         def act(found: tuple[list[str], Bundle | None, list[Path]]) -> None:
@@ -93,9 +98,7 @@ class Opener(QObject):
                 )
 
         if opening.sample:
-            self._enter(
-                "Opening the sample", partial(managing.open_sample, current_person(), self._device)
-            )
+            self._enter("Opening the sample", partial(open_sample, current_person(), self._device))
         else:
             self._tasks.run(look, act, owner=self)
 
@@ -106,7 +109,7 @@ class Opener(QObject):
         person, device = current_person(), self._device
 
         def work(progress: Progress) -> Review:
-            return managing.open_review(location, person, device, secret, bundle)
+            return open_review(location, person, device, secret, bundle)
 
         def failed(error: Exception) -> None:
             if isinstance(error, PassphraseError):
@@ -136,14 +139,14 @@ class Opener(QObject):
         self, files: list[Path], columns: ColumnMap | None, bundle: Bundle | None
     ) -> None:
         def name_it(cohort: Cohort) -> None:
-            suggested = managing.free_workspace_path(files[0].stem)
+            suggested = free_workspace_path(files[0].stem)
             dialog = NewWorkspaceDialog(self._window, len(cohort.applicants), suggested)
             dialog.accepted.connect(lambda: create(cohort, dialog.path, dialog.passphrase.text()))
             present(dialog)
 
         def create(cohort: Cohort, path: Path, passphrase: str) -> None:
             arguments = (path, passphrase or None, cohort, bundle, current_person(), self._device)
-            self._enter("Importing", partial(managing.create_review, *arguments))
+            self._enter("Importing", partial(create_review, *arguments))
 
         self._read(files, columns, bundle.columns if bundle else None, name_it)
 

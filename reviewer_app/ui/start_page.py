@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from reviewer_app.review.sources import current_person
+from reviewer_app.settings import current_person
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.room.links import Line, Section
 from reviewer_app.ui.widgets import STRETCH, app_icon, button, card, column, label, row

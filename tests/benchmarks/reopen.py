@@ -3,7 +3,7 @@
 import sys
 
 from reviewer_app.progress import quiet
-from reviewer_app.review.managing import open_review
+from reviewer_app.review.opening import open_review
 from reviewer_app.review.queue import Lister, View
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def tour(officer):
             officer.press(key)
             look(f"{position} {key} {officer.window.looks.preferences.highlights}")
             if officer.dialog():
-                officer.click("Close")
+                officer.press("Esc")
         for neighbour in officer.reading.unseen[:1]:
             officer.presenter.open_beside(neighbour.id)
             look(f"{position} beside")

@@ -125,7 +125,7 @@ def test_cancelled_scoring_resumes_where_it_stopped(
         return assess(self, applicants)
 
     officer.open_files(applicant_file)
-    monkeypatch.setattr("reviewer_app.review.opinions._BATCH", 40)
+    monkeypatch.setattr("reviewer_app.review.assessor._BATCH", 40)
     monkeypatch.setattr(Scorer, "assess", held_up)
     officer.presenter.go_to(officer.listed()[-1])
     officer.click("Yes")

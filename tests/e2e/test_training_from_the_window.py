@@ -13,7 +13,7 @@ def test_train_on_an_encrypted_workspace_then_use_the_model(officer, applicant_f
     officer.until(lambda: officer.window.status.progress.isVisible())
     officer.settle(300)
     assert "It learnt from 110 offer decisions" in officer.words(officer.dialog())
-    assert officer.presenter.review.opinions is None
+    assert officer.presenter.review.assessor is None
     officer.click("Use this model")
     officer.click("Yes")
     assert "chance of a yes" in officer.words()

@@ -8,9 +8,9 @@ from reviewer_app import paths
 from reviewer_app.review import record_book
 from reviewer_app.review.review import Review
 from reviewer_app.ui import widgets
-from reviewer_app.ui.custody.table import TextTable
 from reviewer_app.ui.prompts import text_box
 from reviewer_app.ui.tasks import Tasks
+from reviewer_app.ui.text_table import TextTable
 from reviewer_app.ui.waiting import wait_for
 from reviewer_app.ui.widgets import STRETCH, button, column, label, row, set_kind
 

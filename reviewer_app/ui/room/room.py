@@ -14,6 +14,7 @@ from reviewer_app.review.originals import lend_original
 from reviewer_app.review.overview import Overview
 from reviewer_app.review.queue import View
 from reviewer_app.review.reading import history
+from reviewer_app.ui.listings import show_history
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import ask_text
@@ -22,7 +23,6 @@ from reviewer_app.ui.room.queue_pane import QueuePane
 from reviewer_app.ui.room.side_pane import SidePane
 from reviewer_app.ui.room.spread import Spread
 from reviewer_app.ui.room.what_if_dialog import WhatIfDialog
-from reviewer_app.ui.sheets import show_history
 from reviewer_app.ui.widgets import (
     STRETCH,
     action,

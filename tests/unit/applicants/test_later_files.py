@@ -3,7 +3,7 @@ import pytest
 from reviewer_app.applicants.later_files import fitted_to
 from reviewer_app.cli import main
 from reviewer_app.errors import InputError
-from reviewer_app.review.sources import load_cohort
+from reviewer_app.review.command_input import load_cohort
 from tests.unit.applicants.files import TABLE, write
 
 HELD = ["00017", "00018"]

@@ -3,29 +3,22 @@
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from reviewer_app.records import Decision
 from reviewer_app.reports.wording import outcome_words, stage_words
-from reviewer_app.ui.widgets import STRETCH, button, column, present, row
+from reviewer_app.ui.text_table import TextTable
+from reviewer_app.ui.widgets import STRETCH, button, column, present, row, tell
 
 
-class Sheet(QDialog):
+class Listing(QDialog):
     def __init__(
-        self, parent: QWidget, title: str, headers: Sequence[str], rows: Iterable[Sequence[str]]
+        self, parent: QWidget, title: str, headers: Sequence[str], rows: Sequence[Sequence[str]]
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.table = QTreeWidget()
-        self.table.setRootIsDecorated(False)
-        self.table.setAlternatingRowColors(True)
-        self.table.setAccessibleName(title)
-        self.table.setHeaderLabels(list(headers))
-        self.table.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
-        for position in range(len(headers)):
-            self.table.setColumnWidth(
-                position, max(self.table.sizeHintForColumn(position), 70) + 18
-            )
+        self.table = TextTable(title, headers)
+        self.table.show_rows(rows)
         self.setLayout(
             column(self.table, row(STRETCH, button("Close", self.accept, "primary")), margin=12)
         )
@@ -45,7 +38,7 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
         if not each.shortcut().isEmpty()
     ]
     rows = [(words, _KEY_NAMES.get(keys, keys)) for words, keys in rows]
-    present(Sheet(parent, "Keyboard shortcuts", ("To do this", "Press"), rows))
+    present(Listing(parent, "Keyboard shortcuts", ("To do this", "Press"), rows))
 
 
 def show_history(parent: QWidget, decisions: Sequence[Decision]) -> None:
@@ -59,15 +52,14 @@ def show_history(parent: QWidget, decisions: Sequence[Decision]) -> None:
         )
         for each in decisions
     ]
-    nothing = [("No decision that you can see has been recorded yet.",)]
-    present(
-        Sheet(
-            parent,
-            "History of decisions",
-            ("When", "Stage", "Who", "Decision", "How"),
-            rows or nothing,
+    if rows:
+        present(
+            Listing(
+                parent, "History of decisions", ("When", "Stage", "Who", "Decision", "How"), rows
+            )
         )
-    )
+    else:
+        tell(parent, "No decision that you can see has been recorded on this applicant yet.")
 
 
 def _circumstances(decision: Decision) -> str:

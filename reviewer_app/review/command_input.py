@@ -1,6 +1,5 @@
 """Where a command finds applicants: in files, or in a workspace."""
 
-import getpass
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -12,15 +11,10 @@ from reviewer_app.applicants.reading import read_cohort
 from reviewer_app.errors import InputError, PassphraseError
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.review.console import mention_problems, read_secret
-from reviewer_app.settings import load_preferences
+from reviewer_app.settings import current_person
 
 if TYPE_CHECKING:
     from reviewer_app.workspace.store import Store
-
-
-def current_person() -> str:
-    """The name under which this computer's user decides in a workspace file."""
-    return load_preferences().person or getpass.getuser()
 
 
 def read_files(

@@ -1,4 +1,4 @@
-"""The model's opinions on a cycle's applicants, each worked out once."""
+"""The model's assessments of a cycle's applicants, each worked out once."""
 
 import hashlib
 import threading
@@ -37,7 +37,7 @@ def _part_of(progress: Progress, before: int, total: int) -> Progress:
     return lambda step, done, _: progress("Assessing applicants", before + done, total)
 
 
-class StoredOpinions:
+class StoredAssessments:
     """What has been worked out and stored. This is all that a committee's reader has."""
 
     bundle: Bundle | None = None
@@ -64,7 +64,7 @@ class StoredOpinions:
         return _decode_explanation(stored[applicant_id]) if stored else None
 
 
-class Opinions(StoredOpinions):
+class Assessor(StoredAssessments):
     """Works out whatever is not stored yet. Made anew when the cycle's applicants change."""
 
     bundle: Bundle
