@@ -195,7 +195,7 @@ def _device() -> tuple[str, str]:
     if scorer.device == "cuda" or double_install():
         return state, ""
     if scorer.notes:
-        return f"{state}, as CUDA failed", "Update the NVIDIA driver, and restart the computer."
+        return f"{state}, as CUDA failed", "Install or update the NVIDIA driver, then restart."
     if shutil.which("nvidia-smi"):
         return state, f"To use this computer's NVIDIA card, install {CUDA_RUNTIME}."
     return state, ""
