@@ -14,6 +14,7 @@ from reviewer_app.settings import Device
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
 onnxruntime.disable_telemetry_events()
+onnxruntime.set_default_logger_severity(4)  # a failure is reported once, in plain words
 
 
 def check_device(device: Device) -> None:

@@ -142,8 +142,8 @@ def test_it_fits_a_small_laptop_and_every_control_has_a_name(auditor):
 
 def test_the_shortcut_sheet_lists_the_keys_of_the_menus(reader):
     reader.menu("Keyboard shortcuts")
-    words = reader.words(reader.dialog())
-    assert "Next applicant\nJ" in words and "Nearest contrary case\nC" in words
+    keys = dict(reader.dialog().table.rows)
+    assert (keys["Next applicant"], keys["Nearest contrary case"]) == ("J", "C")
 
 
 @pytest.mark.parametrize("colours", [LIGHT, DARK], ids=["light", "dark"])
