@@ -54,6 +54,7 @@ class Presenter(QObject):
         self.pair: Pair | None = None
         self.paused = False  # the analysis was cancelled or failed, and waits to be resumed
         self._analysis: Job | None = None
+        self._listed: View | None = None  # the view that `queue` was listed for
         self._saved_place: Place | None = None
         self._studying = self._polling = self._closed = False
         self._study_soon = QTimer(self, singleShot=True)
@@ -80,11 +81,11 @@ class Presenter(QObject):
 
         self.tasks.run(work, done, self._refused, self)
 
-    def refresh(self, *, whole: bool = False, relist: bool = True, keep: bool = True) -> None:
+    def refresh(self, *, whole: bool = False, relist: bool = True) -> None:
         if self._closed:
             return
         review, view, current, beside = self.review, self.view, self.current, self.beside
-        position = self.position if keep else None
+        position = self.position if view is self._listed else None  # a new view starts afresh
         kept = (current, position) if current and position is not None else None
 
         def look() -> _Snapshot:
@@ -116,7 +117,7 @@ class Presenter(QObject):
 
     def set_view(self, view: View) -> None:
         self.view = view
-        self.refresh(keep=False)
+        self.refresh()
 
     def adjust_view(self, **changes: object) -> None:
         self.set_view(msgspec.structs.replace(self.view, **changes))
@@ -192,7 +193,7 @@ class Presenter(QObject):
         def done(_: object) -> None:
             self.view = View(show="flagged" if auditing else "all")
             self.current, self.beside = None if auditing else self.current, None
-            self.refresh(whole=True, keep=False)
+            self.refresh(whole=True)
             self.after_refresh(then)
 
         self.tasks.run(lambda: self.review.set_auditing(auditing), done, self._refused, self)
@@ -229,8 +230,8 @@ class Presenter(QObject):
             self.overview = seen.overview
             self._analyse_if_needed()
             self.overview_changed.emit()
-        if seen.queue is not None and view == self.view:
-            self.queue = seen.queue
+        if seen.queue is not None and view is self.view:
+            self.queue, self._listed = seen.queue, view
             self.queue_changed.emit()
             first = self.queue.entry(0).id if self.queue else None
             if self.position is None and first != self.current:

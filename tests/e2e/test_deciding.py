@@ -93,11 +93,15 @@ def test_a_passage_can_be_marked_without_the_mouse(reader):
 def test_a_failed_save_is_said_once_keeps_the_note_and_shows_no_decision(reader, monkeypatch):
     store, first = reader.presenter.review.store, reader.presenter.current
 
-    def full(*_, **__):
-        raise StorageError("The disk is full.")
+    run = store.database.run
+
+    def full(job, **options):
+        if any(options.values()):
+            raise StorageError("The disk is full.")
+        return run(job)
 
     with monkeypatch.context() as disk:
-        disk.setattr(store, "write", full)
+        disk.setattr(store.database, "run", full)
         reader.click("Yes")
         assert reader.dialog().text() == "The disk is full."
         reader.click("OK")

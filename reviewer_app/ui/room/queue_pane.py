@@ -46,7 +46,7 @@ class QueueModel(QAbstractTableModel):
         self._looks = looks
 
     def show_queue(self, queue: Queue) -> None:
-        if len(queue) == self.rowCount():  # keeps the scroll position
+        if queue and len(queue) == self.rowCount():  # keeps the scroll position
             self.queue = queue
             self.dataChanged.emit(self.index(0, 0), self.index(len(queue) - 1, len(_HEADERS) - 1))
         else:
