@@ -15,7 +15,7 @@ from reviewer_app.text.tokens import spell, split_words
 _FEWEST_APPLICANTS = 10  # below this, a gap or an odd value is the applicant's, not the table's
 _FEWEST_CHARACTERS = 2000
 _OPENING = 600  # characters of each applicant's essays: enough to tell the language
-_OTHER_LANGUAGE = 1.6  # times the usual tokens a character
+_OTHER_LANGUAGE = 1.55  # times the usual tokens a character
 _OTHER_SCALE = 1.2  # times beyond the usual range, so that next year's dates pass
 
 

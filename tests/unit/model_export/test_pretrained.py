@@ -3,13 +3,16 @@ from dataclasses import replace
 
 import pytest
 
+from model_export.evaluation.baselines import pretrained_vectors
 from model_export.examples import choose_examples
 from model_export.options import Options
 from model_export.pretrained import load_pretrained
 from model_export.training import make_bundle
+from model_export.workers import Setting
 from reviewer_app.errors import InputError
 from reviewer_app.model.bundle import ENCODER_GRAPH
 from reviewer_app.model.scorer import Scorer
+from reviewer_app.progress import quiet
 from tests.tiny import tiny_bundle, tiny_cohort
 from tests.unit.model.exactness import check_effects
 
@@ -52,3 +55,10 @@ def test_without_transformers_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(InputError, match="pretrained"):
         load_pretrained("example/encoder", print)
+
+
+def test_baselines_get_one_pretrained_vector_for_each_field(tiny_encoder):
+    examples = choose_examples(tiny_cohort(), None, 0)
+    vectors = pretrained_vectors(examples, tiny_encoder, Setting("cpu", quiet, print))
+    assert vectors.shape == (120, len(examples.columns.inputs), 32)
+    assert vectors[:, -1].std() == pytest.approx(1, abs=1e-3)
