@@ -106,6 +106,8 @@ _INTERNAL = [
         "VOLATILE",
         """DECLARE link text; part text; joined text := '';
         BEGIN
+        -- Waiters for this lock are served in turn; waiters for the row below are not.
+        PERFORM pg_advisory_xact_lock(1397905207);
         SELECT entries + 1, head INTO entry, link FROM workspace FOR UPDATE;
         moment := to_char(clock_timestamp() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US')
             || '+00:00';
