@@ -1,5 +1,6 @@
 """What both commands share at a terminal: exit statuses, progress and secrets."""
 
+import gc
 import getpass
 import io
 import sys
@@ -16,6 +17,7 @@ def run(action: Callable[[], object]) -> int:
     """Do the work and return its exit status, with one plain message for any failure."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    gc.set_threshold(100_000)  # a job makes many small records, and few cycles
     try:
         action()
     except (KeyboardInterrupt, Cancelled):

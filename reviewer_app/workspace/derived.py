@@ -28,8 +28,10 @@ def load_derived(
     )
     values: dict[str, bytes] = {}
     for one in queries:
-        for rows in connection.execute(one).partitions(2000):
-            values.update(rows)
+        # The driver's own tuples: wrapping a large cycle's rows costs as much as reading them.
+        with connection.execute(one) as result:
+            while rows := result.cursor.fetchmany(2000):
+                values.update(rows)
     return values
 
 

@@ -2,13 +2,20 @@
 
 import sys
 
-from reviewer_app.progress import quiet
-from reviewer_app.review.opening import open_review
-from reviewer_app.review.queue import Lister, View
+from reviewer_app.review.console import run
 
-if __name__ == "__main__":
+
+def reopen():
+    from reviewer_app.progress import quiet
+    from reviewer_app.review.opening import open_review
+    from reviewer_app.review.queue import Lister, View
+
     review = open_review(sys.argv[1], "Benchmark", "auto")
     review.set_auditing(True)
     review.analysing()(quiet)()
     print(len(Lister(review).queue(View(show="flagged"))))
     review.store.close()
+
+
+if __name__ == "__main__":
+    sys.exit(run(reopen))
