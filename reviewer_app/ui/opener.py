@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from reviewer_app.applicants.cohort import Cohort
@@ -174,6 +174,10 @@ class Opener(QObject):
         """The workspace on screen stays until the next one has really opened."""
 
         def done(review: Review) -> None:
-            self._leave(lambda: self.opened.emit(review))
+            # In a turn of its own: this one also frees the files that were imported.
+            turn = QTimer(self, singleShot=True, interval=10)
+            turn.timeout.connect(lambda: self._leave(lambda: self.opened.emit(review)))
+            turn.timeout.connect(turn.deleteLater)
+            turn.start()
 
         wait_for(self._window, self._tasks, title, work, done, failed)
