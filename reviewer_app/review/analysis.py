@@ -13,10 +13,10 @@ from reviewer_app.flags import profiles
 from reviewer_app.flags.neighbours import Nearest, nearest
 from reviewer_app.flags.pool import UNDECIDED, Pool
 from reviewer_app.flags.similarity import Space, build_space
-from reviewer_app.progress import Progress
+from reviewer_app.progress import Progress, in_batches
 from reviewer_app.records import Outcome, as_label
 from reviewer_app.review.assessor import Assessor, content_digest
-from reviewer_app.review.source import Source, in_batches
+from reviewer_app.review.source import Source
 from reviewer_app.settings import Weights
 
 _LABELS = {

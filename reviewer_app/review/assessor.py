@@ -10,9 +10,9 @@ import numpy as np
 
 from reviewer_app.applicants.roster import Roster
 from reviewer_app.model.bundle import Bundle
-from reviewer_app.progress import Progress, quiet
+from reviewer_app.progress import Progress, in_batches, quiet
 from reviewer_app.records import Applicant, Assessment, Explanation
-from reviewer_app.review.source import Source, in_batches
+from reviewer_app.review.source import Source
 from reviewer_app.settings import Device
 
 if TYPE_CHECKING:

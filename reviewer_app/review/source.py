@@ -1,14 +1,11 @@
 """What an analysis reads from and caches in: a workspace, or files that are held only in memory."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.roster import Roster
-from reviewer_app.progress import Progress
 from reviewer_app.records import Applicant, DerivedKind
-
-T = TypeVar("T")
 
 
 class Source(Protocol):
@@ -75,11 +72,3 @@ def roster_of(cohort: Cohort) -> Roster:
             stage: [each.decisions.get(stage) for each in applicants] for stage in columns.decisions
         },
     )
-
-
-def in_batches(
-    items: Sequence[T], size: int, step: str, progress: Progress
-) -> Iterator[Sequence[T]]:
-    for start in range(0, len(items), size):
-        progress(step, start, len(items))
-        yield items[start : start + size]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from reviewer_app.settings import current_person
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.room.links import Line, Section
-from reviewer_app.ui.widgets import STRETCH, app_icon, button, card, column, label, row
+from reviewer_app.ui.widgets import STRETCH, app_icon, button, card, column, label, literal, row
 
 
 class StartPage(QWidget):
@@ -79,7 +79,7 @@ class StartPage(QWidget):
         self._show()
 
     def _show(self) -> None:
-        self.person.setText(f"Reading as {current_person()}. Change".replace("&", "&&"))
+        self.person.setText(literal(f"Reading as {current_person()}. Change"))
         lines = [
             Line(_described(location), partial(self.recent_chosen.emit, location))
             for location in self._looks.preferences.recent

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Table, bindparam, delete, insert, select, upd
 
 from reviewer_app.applicants.cohort import Cohort, Document, fingerprint
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.progress import Progress
+from reviewer_app.progress import Progress, in_batches
 from reviewer_app.records import Applicant, Decision, Note, verdict
 from reviewer_app.workspace import decisions, notes, record, schema, search
 from reviewer_app.workspace.column_merge import merge_columns
@@ -98,8 +98,7 @@ def _compare(connection: Connection, cohort: Cohort, progress: Progress) -> _Dif
     for vote in cohort.reader_decisions:
         votes[vote.applicant_id].append(replace(vote, imported=True))
     found = _Differences(documents=_changed_documents(connection, cohort.documents))
-    for number, batch in enumerate(batches(cohort.applicants, 200)):
-        progress("Comparing with the workspace", number * 200, len(cohort.applicants))
+    for batch in in_batches(cohort.applicants, 200, "Comparing with the workspace", progress):
         ids = [applicant.id for applicant in batch]
         stored = {one.id: one for one in find_applicants(connection, ids).values()}
         slots = decisions.current(connection, ids) if stored else {}
@@ -191,8 +190,7 @@ def _follow_new_roles(
     if set(columns.labels) <= set(before.labels):
         return
     ids = connection.scalars(select(schema.applicants.c.id)).all()
-    for number, batch in enumerate(batches(ids, 200)):
-        progress("Regrouping applicants", number * 200, len(ids))
+    for batch in in_batches(ids, 200, "Regrouping applicants", progress):
         rows = [
             {"row": key, "labels": _labels(applicant, columns)}
             for key, applicant in find_applicants(connection, batch).items()
@@ -236,8 +234,7 @@ def _edit(
 def _add_decisions(
     connection: Connection, given: Sequence[Decision], stamp: record.Stamp, progress: Progress
 ) -> None:
-    for number, batch in enumerate(batches(given, 1000)):
-        progress("Saving decisions", number * 1000, len(given))
+    for batch in in_batches(given, 1000, "Saving decisions", progress):
         keys = known_keys(connection, {decision.applicant_id for decision in batch})
         rows = [decisions.decision_row(one, keys[one.applicant_id], stamp) for one in batch]
         connection.execute(insert(schema.decisions), rows)
