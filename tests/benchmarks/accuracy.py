@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.accuracy --shared ../shared [PART...] [--sets NAME...]
 
-Parts: default, shuffled, small, teacher, thorough. With none named, the first three run, in about
-ten minutes on two cores. The last two need the pretrained extra and about as long each again.
+Parts: default, shuffled, small, teacher, thorough, paper. With none named, the first three run, in
+about ten minutes on two cores. The next two need the pretrained extra, and the last a GPU.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import csv
 import json
 import random
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,15 +19,19 @@ from scipy.special import logit
 
 from model_export.evaluation import peers
 from model_export.examples import choose_examples
-from model_export.metrics import auc
-from model_export.options import DEFAULT_ENCODER, Options
+from model_export.metrics import auc, results_of
+from model_export.options import Options
+from model_export.paper import cross_validate_paper
 from model_export.training import make_bundle
+from model_export.workers import on_device
 from reviewer_app.applicants.column_map import load_columns
 from reviewer_app.applicants.reading import read_cohort
 from reviewer_app.model.scorer import Scorer
+from reviewer_app.progress import quiet
+from reviewer_app.settings import DEFAULT_ENCODER
 
 SETS = ("asap1", "asap7", "ellipse", "iclr", "movies", "gradcafe")
-WITH_ENCODER = {"asap7", "ellipse"}
+FOR_SLOW_PRESETS = {"asap7", "ellipse"}
 SMALL = 700
 EXPLAINED = 400
 
@@ -133,17 +138,27 @@ def shuffled(shared, sets):
 
 
 def teacher(shared, sets):
-    for name in sorted(WITH_ENCODER & set(sets)):
+    for name in sorted(FOR_SLOW_PRESETS & set(sets)):
         show(name, load(shared, name), Options(teacher=DEFAULT_ENCODER))
 
 
 def thorough(shared, sets):
-    for name in sorted(WITH_ENCODER & set(sets)):
+    for name in sorted(FOR_SLOW_PRESETS & set(sets)):
         show(name, load(shared, name), Options("thorough"))
 
 
+def paper(shared, sets):
+    for name in sorted(FOR_SLOW_PRESETS & set(sets)):
+        examples = choose_examples(load(shared, name), None, 0)
+        work = partial(cross_validate_paper, examples, Options("paper"))
+        show_results(name, results_of(examples.labels, on_device("auto", work, quiet, print)))
+
+
 def show(name, cohort, options):
-    results = make_bundle(choose_examples(cohort, None, 0), options).card.results
+    show_results(name, make_bundle(choose_examples(cohort, None, 0), options).card.results)
+
+
+def show_results(name, results):
     area = results.auc
     print(
         f"{name:9} AUC {area.value:.3f} ({area.low:.3f} to {area.high:.3f})  Brier "
@@ -153,7 +168,7 @@ def show(name, cohort, options):
 
 
 def main():
-    parts = {part.__name__: part for part in (default, shuffled, small, teacher, thorough)}
+    parts = {part.__name__: part for part in (default, shuffled, small, teacher, thorough, paper)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--shared", type=Path, required=True)
     parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts)[:3])
