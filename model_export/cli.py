@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from model_export.options import PAPERS_ENCODER, Options, Part, Preset
+from model_export.options import PAPERS_ENCODER, Ablation, Options, Preset
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.review import console
@@ -75,7 +75,12 @@ def _add_shared(command: argparse.ArgumentParser, out: str) -> None:
     add("--teacher", metavar="ENCODER", help="learn from it, and score without it")
     add("--encoder", help=f"the one inside the thorough preset (default: {DEFAULT_ENCODER})")
     add = command.add_argument_group("the paper preset").add_argument
-    add("--without", choices=get_args(Part), action="append", help="an ablation; may be repeated")
+    add(
+        "--without",
+        choices=get_args(Ablation),
+        action="append",
+        help="an ablation; may be repeated",
+    )
     add("--grid", action="store_true", help="choose among 32 settings by validation accuracy")
     add("--epochs", type=_whole_number(1), metavar="N", help="at most this many (default: 50)")
 

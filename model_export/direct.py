@@ -15,10 +15,10 @@ from scipy.special import expit
 from torch import Tensor
 
 from model_export.examples import Examples
-from model_export.logistic import Problem, fit_weights, tune_penalties
+from model_export.logistic import Regression, fit_weights, tune_penalties
+from model_export.matrices import CURVES, Matrices, Matrix
 from model_export.preparation import Prepared
 from model_export.ridge import WHOLE, Ridge, fit_ridge
-from model_export.table import CURVES, Part, Table
 from model_export.trees import Forest, fit_forest
 from reviewer_app.model.style import WEIGHTINGS
 
@@ -54,18 +54,22 @@ def tree_inputs(measures: Tensor, labels: Tensor, label_weights: Tensor) -> Tens
 
 
 def fit_direct(
-    table: Table, prepared: Prepared, examples: Examples, member: int, rng: np.random.Generator
+    matrices: Matrices,
+    prepared: Prepared,
+    examples: Examples,
+    member: int,
+    rng: np.random.Generator,
 ) -> DirectPaths:
     rows = examples.rows_for(member)
     labels, folds = examples.labels[rows].astype(np.float32), examples.folds[rows]
     parts = [
-        Part(part.inputs[rows], part.blocks)
-        for part in (table.lists, table.labels, table.facts, table.shapes)
+        Matrix(part.inputs[rows], part.blocks)
+        for part in (matrices.lists, matrices.labels, matrices.facts, matrices.shapes)
     ]
-    ridges, meaning = _fit_prose(table, rows, parts[:-1], labels, folds, rng)
+    ridges, meaning = _fit_prose(matrices, rows, parts[:-1], labels, folds, rng)
     scores = np.array([each.scores for each in (*ridges, *meaning)]).reshape(-1, len(rows)).T
-    parts.append(Part(sparse.csr_array(scores), (np.arange(scores.shape[1]) >= len(ridges)) * 1))
-    problem, penalties = _pose(parts, labels, rng)
+    parts.append(Matrix(sparse.csr_array(scores), (np.arange(scores.shape[1]) >= len(ridges)) * 1))
+    regression, penalties = _pose(parts, labels, rng)
     ends = np.cumsum([1, *(len(part.blocks) for part in parts[:-1])])
 
     linears = {}
@@ -73,9 +77,11 @@ def fit_direct(
     label_weights = np.zeros(prepared.facts.labels.shape, np.float32)
     for fold in (*np.unique(folds).tolist(), WHOLE):
         inside = rows[folds == fold]
-        weights = fit_weights(problem.take(np.flatnonzero(folds != fold)), penalties)
-        linears[fold] = _linear(np.split(weights, ends), [*ridges, *meaning], fold, table, prepared)
-        log_odds[inside] = (problem.inputs @ weights)[folds == fold]
+        weights = fit_weights(regression.take(np.flatnonzero(folds != fold)), penalties)
+        linears[fold] = _linear(
+            np.split(weights, ends), [*ridges, *meaning], fold, matrices, prepared
+        )
+        log_odds[inside] = (regression.inputs @ weights)[folds == fold]
         label_weights[inside] = linears[fold].labels[prepared.facts.labels[inside]]
     inputs = tree_inputs(
         *map(torch.from_numpy, (prepared.measures, prepared.facts.labels, label_weights))
@@ -85,51 +91,51 @@ def fit_direct(
 
 
 def _fit_prose(
-    table: Table,
+    matrices: Matrices,
     rows: np.ndarray,
-    facts: Sequence[Part],
+    facts: Sequence[Matrix],
     labels: np.ndarray,
     folds: np.ndarray,
     rng: np.random.Generator,
 ) -> tuple[list[Ridge], list[Ridge]]:
     """Fit the wording, and any meaning, to what the facts leave unexplained."""
-    if not table.essays and not table.meanings:
+    if not matrices.essays and not matrices.meanings:
         return [], []
-    problem, penalties = _pose(facts, labels, rng)
-    unexplained = labels - expit(problem.inputs @ fit_weights(problem, penalties))
+    regression, penalties = _pose(facts, labels, rng)
+    unexplained = labels - expit(regression.inputs @ fit_weights(regression, penalties))
 
     def fit_wording(teacher: dict[int, np.ndarray] | None) -> list[Ridge]:
         # What is said hangs on a few telling terms. How it is written shows in all of them.
         return [
             fit_ridge(wording[rows], unexplained, folds, teacher, selective=weighting == 0)
-            for weighting, wording in enumerate(table.essays)
+            for weighting, wording in enumerate(matrices.essays)
         ]
 
     ridges = fit_wording(None)
-    if table.teacher:
-        inputs = table.teacher.inputs[rows]
+    if matrices.teacher:
+        inputs = matrices.teacher.inputs[rows]
         weights = fit_ridge(inputs, unexplained, folds).weights
         ridges += fit_wording({fold: inputs @ each for fold, each in weights.items()})
-    if not table.meanings:
+    if not matrices.meanings:
         return ridges, []
-    return ridges, [fit_ridge(table.meanings.inputs[rows], unexplained, folds)]
+    return ridges, [fit_ridge(matrices.meanings.inputs[rows], unexplained, folds)]
 
 
 def _pose(
-    parts: Sequence[Part], labels: np.ndarray, rng: np.random.Generator
-) -> tuple[Problem, np.ndarray]:
+    parts: Sequence[Matrix], labels: np.ndarray, rng: np.random.Generator
+) -> tuple[Regression, np.ndarray]:
     ones = sparse.csr_array(np.ones((len(labels), 1)))
     inputs = sparse.hstack([ones, *(part.inputs for part in parts)], "csr", np.float32)
     keys = np.concatenate([[0], *(part.blocks + 1000 * n for n, part in enumerate(parts, 1))])
-    problem = Problem(inputs, labels)
-    return problem, tune_penalties(problem, np.unique(keys, return_inverse=True)[1], rng)
+    regression = Regression(inputs, labels)
+    return regression, tune_penalties(regression, np.unique(keys, return_inverse=True)[1], rng)
 
 
 def _linear(
     weights: Sequence[np.ndarray],
     ridges: Sequence[Ridge],
     fold: int,
-    table: Table,
+    matrices: Matrices,
     prepared: Prepared,
 ) -> Linear:
     """Fold the two stages into one weight for each term, curve and label."""
@@ -138,11 +144,11 @@ def _linear(
     meaning = MeaningWeights(np.zeros((0, 0)), np.zeros(0))
     for place, (ridge, weight) in enumerate(zip(ridges, essays, strict=True)):
         intercept += weight * ridge.intercepts[fold]
-        if table.meanings and place == len(ridges) - 1:
-            scaled = weight * ridge.weights[fold] * table.meanings.scales
-            meaning = MeaningWeights(scaled, table.meanings.usual)
+        if matrices.meanings and place == len(ridges) - 1:
+            scaled = weight * ridge.weights[fold] * matrices.meanings.scales
+            meaning = MeaningWeights(scaled, matrices.meanings.usual)
         else:
             terms[:, place % WEIGHTINGS] += weight * ridge.weights[fold]
-    terms[table.list_terms, 0] += lists
-    curves = np.hstack([facts.reshape(CURVES, -1), shapes.reshape(CURVES, -1) @ table.pooling.T])
+    terms[matrices.list_terms, 0] += lists
+    curves = np.hstack([facts.reshape(CURVES, -1), shapes.reshape(CURVES, -1) @ matrices.pooling.T])
     return Linear(float(intercept), terms, curves, labels, meaning)

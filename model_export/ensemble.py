@@ -11,13 +11,13 @@ from model_export.card import HeldOut
 from model_export.direct import fit_direct
 from model_export.examples import FOLDS, Examples
 from model_export.graphs import PATHS, FieldsGraph, Graph, member_graphs
+from model_export.matrices import Matrices, tabulate
 from model_export.network import BgmHan, Design
 from model_export.options import Options
 from model_export.preparation import Prepared, prepare
 from model_export.pretrained import load_pretrained, read_passages
-from model_export.table import Table, tabulate
 from model_export.trained import Trained, in_torch
-from model_export.workers import Setting, Tick, side_by_side
+from model_export.workers import JobContext, Tick, side_by_side
 from reviewer_app.errors import InputError
 from reviewer_app.model.scorer import probability
 
@@ -34,13 +34,13 @@ class Material:
 
     examples: Examples
     prepared: Prepared
-    table: Table
+    matrices: Matrices
     term_values: np.ndarray
     meanings: np.ndarray | None  # [passages, width], where the encoder goes into the bundle
 
 
-def train_ensemble(examples: Examples, options: Options, setting: Setting) -> Trained:
-    setting.progress("Learning the vocabulary", 0, 0)
+def train_ensemble(examples: Examples, options: Options, context: JobContext) -> Trained:
+    context.progress("Learning the vocabulary", 0, 0)
     prepared = prepare(examples.applicants, examples.columns)
     passages = prepared.texts.strings
     if (options.preset == "thorough" or options.teacher) and not passages:
@@ -51,15 +51,15 @@ def train_ensemble(examples: Examples, options: Options, setting: Setting) -> Tr
     encoder = meanings = taught = None
     notes = []
     if options.preset == "thorough":
-        encoder = load_pretrained(options.encoder, setting.announce)
-        meanings = read_passages(encoder, passages, setting)
+        encoder = load_pretrained(options.encoder, context.announce)
+        meanings = read_passages(encoder, passages, context)
         notes.append(f"It holds the encoder {encoder.name}.")
     if options.teacher:
-        teacher = load_pretrained(options.teacher, setting.announce)
-        taught = read_passages(teacher, passages, setting)
+        teacher = load_pretrained(options.teacher, context.announce)
+        taught = read_passages(teacher, passages, context)
         notes.append(f"It was taught by {teacher.name}.")
-    table = tabulate(prepared, meanings, taught)
-    material = Material(examples, prepared, table, teaching.term_values(prepared), meanings)
+    matrices = tabulate(prepared, meanings, taught)
+    material = Material(examples, prepared, matrices, teaching.term_values(prepared), meanings)
 
     design = Design()
     torch.manual_seed(examples.seed)
@@ -67,7 +67,7 @@ def train_ensemble(examples: Examples, options: Options, setting: Setting) -> Tr
     paths = np.zeros((len(examples.labels), len(PATHS)))
 
     def work(member: int, tick: Tick) -> dict[str, Graph]:
-        graphs = _train_member(material, networks[member], member, setting.device, tick)
+        graphs = _train_member(material, networks[member], member, context.device, tick)
         own = np.flatnonzero(examples.folds == member)
         for first in range(0, len(own), _APPLICANTS_AT_ONCE):
             rows = own[first : first + _APPLICANTS_AT_ONCE]
@@ -76,7 +76,7 @@ def train_ensemble(examples: Examples, options: Options, setting: Setting) -> Tr
 
     steps = sum(teaching.steps_for(len(examples.rows_for(member))) for member in range(FOLDS))
     ticks = FOLDS * _DIRECT_TICKS + steps * bool(passages)
-    members = side_by_side(work, FOLDS, "Training the model", ticks, setting.progress)
+    members = side_by_side(work, FOLDS, "Training the model", ticks, context.progress)
     held_out = _blend(examples, members, paths)
     return Trained(prepared, design, members, held_out, tuple(notes), encoder=encoder)
 
@@ -86,7 +86,7 @@ def _train_member(
 ) -> dict[str, Graph]:
     examples, prepared = material.examples, material.prepared
     rng = np.random.default_rng([examples.seed, member])
-    direct = fit_direct(material.table, prepared, examples, member, rng)
+    direct = fit_direct(material.matrices, prepared, examples, member, rng)
     tick(_DIRECT_TICKS)
     top = FieldsGraph(network, prepared.layout, direct, np.zeros(1 + len(PATHS)))
     if not prepared.texts.strings:

@@ -11,8 +11,8 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from model_export.direct import DirectPaths, tree_inputs
+from model_export.matrices import curves_of
 from model_export.network import BgmHan
-from model_export.table import curves_of
 from reviewer_app.model.bundle import Layout
 from reviewer_app.model.member import Graphs
 from reviewer_app.model.style import WEIGHTINGS

@@ -23,17 +23,19 @@ _PRIOR_COUNT = 1.0
 
 
 @dataclass(frozen=True)
-class Problem:
+class Regression:
     inputs: sparse.csr_array  # [examples, columns]; column 0 is all ones
     targets: np.ndarray  # [examples], from 0 to 1
 
-    def take(self, rows: np.ndarray) -> "Problem":
-        return Problem(self.inputs[rows], self.targets[rows])
+    def take(self, rows: np.ndarray) -> "Regression":
+        return Regression(self.inputs[rows], self.targets[rows])
 
 
-def tune_penalties(problem: Problem, blocks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def tune_penalties(
+    regression: Regression, blocks: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
     """Return a penalty for each column, the same within each of `blocks`. Block 0 goes free."""
-    inputs = problem.inputs
+    inputs = regression.inputs
     squares = inputs.power(2)
     # At the start each block may move the log-odds by about 1.
     first = np.maximum(np.bincount(blocks, squares.mean(0)), 1e-6)
@@ -44,12 +46,12 @@ def tune_penalties(problem: Problem, blocks: np.ndarray, rng: np.random.Generato
     solved = np.zeros((inputs.shape[1], 1 + _PROBES), np.float32)
     for _ in range(_TUNING_ROUNDS):
         by_column = penalties[blocks].astype(np.float32)
-        gradient, curvature = _slopes(problem, weights, by_column)
+        gradient, curvature = _slopes(regression, weights, by_column)
         probes = inputs.T @ (np.sqrt(curvature)[:, None] * signs)
         solved[:, 0] = 0
         targets = np.column_stack([gradient, probes])
         solved = _solve(inputs, squares, curvature, by_column, targets, solved)
-        weights = _descend(problem, weights, solved[:, 0], by_column)
+        weights = _descend(regression, weights, solved[:, 0], by_column)
         # How many parameters the data settles in each block, by Hutchinson's trace estimate.
         settled = np.bincount(blocks, (probes * solved[:, 1:]).mean(1)).clip(1e-2)
         wanted = (settled + _PRIOR_COUNT) / (
@@ -60,34 +62,36 @@ def tune_penalties(problem: Problem, blocks: np.ndarray, rng: np.random.Generato
     return penalties[blocks].astype(np.float32)
 
 
-def fit_weights(problem: Problem, penalties: np.ndarray) -> np.ndarray:
-    squares = problem.inputs.power(2)
+def fit_weights(regression: Regression, penalties: np.ndarray) -> np.ndarray:
+    squares = regression.inputs.power(2)
     weights = np.zeros(len(penalties), np.float32)
     for _ in range(_NEWTON_STEPS):
-        gradient, curvature = _slopes(problem, weights, penalties)
+        gradient, curvature = _slopes(regression, weights, penalties)
         target = gradient[:, None]
-        step = _solve(problem.inputs, squares, curvature, penalties, target, np.zeros_like(target))
-        weights = _descend(problem, weights, step[:, 0], penalties)
+        step = _solve(
+            regression.inputs, squares, curvature, penalties, target, np.zeros_like(target)
+        )
+        weights = _descend(regression, weights, step[:, 0], penalties)
     return weights
 
 
 def _slopes(
-    problem: Problem, weights: np.ndarray, penalties: np.ndarray
+    regression: Regression, weights: np.ndarray, penalties: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    chances = expit(problem.inputs @ weights)
-    gradient = problem.inputs.T @ (chances - problem.targets) + penalties * weights
+    chances = expit(regression.inputs @ weights)
+    gradient = regression.inputs.T @ (chances - regression.targets) + penalties * weights
     return gradient, chances * (1 - chances)
 
 
 def _descend(
-    problem: Problem, weights: np.ndarray, step: np.ndarray, penalties: np.ndarray
+    regression: Regression, weights: np.ndarray, step: np.ndarray, penalties: np.ndarray
 ) -> np.ndarray:
     """Take as much of a Newton step as lowers the loss most."""
-    scores, change = problem.inputs @ weights, problem.inputs @ step
+    scores, change = regression.inputs @ weights, regression.inputs @ step
 
     def loss(share: float) -> float:
         moved = scores - share * change
-        fit = np.logaddexp(0, moved) - problem.targets * moved
+        fit = np.logaddexp(0, moved) - regression.targets * moved
         return float(
             fit.sum(dtype=np.float64) + (penalties * (weights - share * step) ** 2).sum() / 2
         )

@@ -6,7 +6,7 @@ from typing import Literal
 from reviewer_app.settings import DEFAULT_ENCODER, Device
 
 Preset = Literal["default", "thorough", "paper"]
-Part = Literal["bpe", "multi-head", "gating"]
+Ablation = Literal["bpe", "multi-head", "gating"]
 
 PAPERS_ENCODER = "google-bert/bert-base-uncased"
 
@@ -17,6 +17,6 @@ class Options:
     device: Device = "auto"
     teacher: str | None = None  # an encoder's name on Hugging Face, or its folder
     encoder: str = DEFAULT_ENCODER  # inside the thorough preset
-    without: tuple[Part, ...] = ()  # this and the next two are for the paper preset
+    without: tuple[Ablation, ...] = ()  # this and the next two are for the paper preset
     grid: bool = False
     epochs: int = 50

@@ -22,7 +22,7 @@ from model_export.options import Options
 from model_export.preparation import Prepared, bare_vocabulary, writings
 from model_export.trained import Trained
 from model_export.vocabulary import FEWEST_USERS, learn_tokenizer
-from model_export.workers import Setting
+from model_export.workers import JobContext
 from reviewer_app.errors import InputError
 from reviewer_app.model.bundle import Layout
 from reviewer_app.model.facts import prepare_facts
@@ -37,7 +37,7 @@ _APPLICANTS_AT_ONCE = {"cpu": 4, "cuda": 32}  # a batch is taken in parts that f
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Hyperparameters:
     design: Design
     rate: float = 1e-5
     batch: int = 32
@@ -47,7 +47,7 @@ class Recipe:
     patience: int = 10
 
 
-PUBLISHED = Recipe(Design(width=768, hidden=1024, heads=8, dropout=0.6, weighted=False))
+PUBLISHED = Hyperparameters(Design(width=768, hidden=1024, heads=8, dropout=0.6, weighted=False))
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,10 @@ class Run:
     labels: np.ndarray
     seed: int
     epochs: int
-    setting: Setting
+    context: JobContext
 
 
-def train_paper(examples: Examples, options: Options, setting: Setting) -> Trained:
+def train_paper(examples: Examples, options: Options, context: JobContext) -> Trained:
     ids = np.array([applicant.id for applicant in examples.applicants])
     split = twentieths(ids, examples.salt)
     validation, test = np.flatnonzero(split == VALIDATION), np.flatnonzero(split == TEST)
@@ -71,7 +71,7 @@ def train_paper(examples: Examples, options: Options, setting: Setting) -> Train
             "There are too few decisions for the paper preset, which holds out 5% twice. Add "
             "decided applicants, or use the default preset."
         )
-    run, recipes = _plan(examples, options, setting, len(training), 1)
+    run, recipes = _plan(examples, options, context, len(training), 1)
     network, recipe = _best(run, recipes, training, validation)
     shorten(network)
     blend, log_odds = _calibrate(run, network, validation), _log_odds(run, network, test)
@@ -93,9 +93,9 @@ def train_paper(examples: Examples, options: Options, setting: Setting) -> Train
     return Trained(run.prepared, recipe.design, [graphs], held_out, tuple(notes), seen)
 
 
-def cross_validate_paper(examples: Examples, options: Options, setting: Setting) -> np.ndarray:
+def cross_validate_paper(examples: Examples, options: Options, context: JobContext) -> np.ndarray:
     """Return each example's probability, from the recipe run once for each of the usual folds."""
-    run, recipes = _plan(examples, options, setting, len(examples.rows_for(0)), FOLDS)
+    run, recipes = _plan(examples, options, context, len(examples.rows_for(0)), FOLDS)
     chances = np.zeros(len(examples.labels))
     for fold in range(FOLDS):
         rows = np.random.default_rng(run.seed).permutation(examples.rows_for(fold))
@@ -118,13 +118,15 @@ def prepare_paper(examples: Examples, bpe: bool) -> Prepared:
     return Prepared(columns, layout, vocabulary, texts, facts, facts.measures)
 
 
-def recipes_for(options: Options) -> list[Recipe]:
+def recipes_for(options: Options) -> list[Hyperparameters]:
     recipes = [PUBLISHED]
     if options.grid:
         hiddens = PUBLISHED.design.hidden // 2, PUBLISHED.design.hidden
         grid = product(hiddens, (4, 8), (0.3, 0.6), (1e-5, 1e-4), (16, 32))
         recipes = [
-            Recipe(replace(PUBLISHED.design, hidden=hidden, heads=heads, dropout=drop), rate, batch)
+            Hyperparameters(
+                replace(PUBLISHED.design, hidden=hidden, heads=heads, dropout=drop), rate, batch
+            )
             for hidden, heads, drop, rate, batch in grid
         ]
 
@@ -136,15 +138,15 @@ def recipes_for(options: Options) -> list[Recipe]:
 
 
 def _plan(
-    examples: Examples, options: Options, setting: Setting, applicants: int, repeats: int
-) -> tuple[Run, list[Recipe]]:
+    examples: Examples, options: Options, context: JobContext, applicants: int, repeats: int
+) -> tuple[Run, list[Hyperparameters]]:
     """Prepare, then time a few applicants on this device and say how long the whole will take."""
-    setting.progress("Learning the vocabulary", 0, 0)
+    context.progress("Learning the vocabulary", 0, 0)
     prepared = prepare_paper(examples, "bpe" not in options.without)
-    run = Run(prepared, examples.labels, examples.seed, options.epochs, setting)
+    run = Run(prepared, examples.labels, examples.seed, options.epochs, context)
     recipes = recipes_for(options)
     network = _new_network(run, recipes[-1])
-    sample = np.arange(min(len(run.labels), 2 * _APPLICANTS_AT_ONCE[setting.device]))
+    sample = np.arange(min(len(run.labels), 2 * _APPLICANTS_AT_ONCE[context.device]))
     for rows in (sample[:1], sample):  # the first only warms up
         start = time.perf_counter()
         for _, log_odds in _forward(run, network, rows):
@@ -154,8 +156,8 @@ def _plan(
     fewest = _duration(epoch * min(PUBLISHED.patience + 1, options.epochs))
     most = _duration(epoch * options.epochs)
     span = f"about {most}" if fewest == most else f"between {fewest} and {most}"
-    setting.announce(
-        f"The paper preset is likely to take {span} on this device ({setting.device})."
+    context.announce(
+        f"The paper preset is likely to take {span} on this device ({context.device})."
     )
     return run, recipes
 
@@ -168,12 +170,12 @@ def _duration(seconds: float) -> str:
 
 
 def _best(
-    run: Run, recipes: list[Recipe], training: np.ndarray, validation: np.ndarray
-) -> tuple[BgmHan, Recipe]:
-    def trial(place: int) -> tuple[float, BgmHan, Recipe]:
+    run: Run, recipes: list[Hyperparameters], training: np.ndarray, validation: np.ndarray
+) -> tuple[BgmHan, Hyperparameters]:
+    def trial(place: int) -> tuple[float, BgmHan, Hyperparameters]:
         def report(epochs: float) -> None:
             done, total = place * run.epochs + epochs, len(recipes) * run.epochs
-            run.setting.progress("Training the model", int(done * 100), total * 100)
+            run.context.progress("Training the model", int(done * 100), total * 100)
 
         return *_fit(run, recipes[place], training, validation, report), recipes[place]
 
@@ -182,7 +184,7 @@ def _best(
 
 def _fit(
     run: Run,
-    recipe: Recipe,
+    recipe: Hyperparameters,
     training: np.ndarray,
     validation: np.ndarray,
     report: Callable[[float], None],
@@ -195,7 +197,7 @@ def _fit(
     schedule = torch.optim.lr_scheduler.ReduceLROnPlateau(
         optimiser, "max", 0.1, recipe.plateau, min_lr=recipe.lowest_rate
     )
-    labels = torch.tensor(run.labels, dtype=torch.float32, device=run.setting.device)
+    labels = torch.tensor(run.labels, dtype=torch.float32, device=run.context.device)
     class_weights = len(training) / (2 * np.bincount(run.labels[training], minlength=2).clip(1))
     weights = labels.new_tensor(class_weights[run.labels])
     best, best_epoch, best_state = -1.0, 0, {}
@@ -223,15 +225,15 @@ def _fit(
     return best, network
 
 
-def _new_network(run: Run, recipe: Recipe) -> BgmHan:
+def _new_network(run: Run, recipe: Hyperparameters) -> BgmHan:
     torch.manual_seed(run.seed)
-    return BgmHan(recipe.design, *run.prepared.sizes).to(run.setting.device)
+    return BgmHan(recipe.design, *run.prepared.sizes).to(run.context.device)
 
 
 def _forward(
     run: Run, network: BgmHan, rows: np.ndarray
 ) -> Iterator[tuple[np.ndarray, torch.Tensor]]:
-    texts, step = run.prepared.texts, _APPLICANTS_AT_ONCE[run.setting.device]
+    texts, step = run.prepared.texts, _APPLICANTS_AT_ONCE[run.context.device]
     for part in np.split(rows, range(step, len(rows), step)):
         fields = run.prepared.texts_of(part)
         passages = texts.passages.take(fields.ravel()).first(CUT[0])

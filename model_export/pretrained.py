@@ -10,7 +10,7 @@ import torch
 from tokenizers import Tokenizer
 
 from model_export.graphs import EncoderGraph
-from model_export.workers import Setting
+from model_export.workers import JobContext
 from reviewer_app.errors import InputError
 from reviewer_app.model.encoder import encode
 from reviewer_app.text.tokens import load_tokenizer
@@ -42,30 +42,30 @@ def load_pretrained(source: str, announce: Callable[[str], None]) -> Pretrained:
     return Pretrained(name, tokenizer, EncoderGraph(model).eval())
 
 
-def read_passages(encoder: Pretrained, passages: Sequence[str], setting: Setting) -> np.ndarray:
+def read_passages(encoder: Pretrained, passages: Sequence[str], context: JobContext) -> np.ndarray:
     """Return [passages, width]."""
     parts = []
-    encoder.graph.to(setting.device)
+    encoder.graph.to(context.device)
     try:
         for first in range(0, len(passages), _PASSAGES_AT_ONCE):
-            setting.progress("Reading with the pretrained encoder", first, len(passages))
-            parts.append(encoder.read(passages[first : first + _PASSAGES_AT_ONCE], setting.device))
+            context.progress("Reading with the pretrained encoder", first, len(passages))
+            parts.append(encoder.read(passages[first : first + _PASSAGES_AT_ONCE], context.device))
     finally:
         encoder.graph.cpu()
     return np.concatenate(parts)
 
 
-def first_token_vectors(source: str, texts: Sequence[str], setting: Setting) -> np.ndarray:
+def first_token_vectors(source: str, texts: Sequence[str], context: JobContext) -> np.ndarray:
     """Return the papers' vector for each text: the first token's, from the first 512 tokens."""
-    tokenizer, model = _load(source, None, setting.announce)
+    tokenizer, model = _load(source, None, context.announce)
     tokenizer.enable_truncation(_LONGEST_FIELD)
-    model.to(setting.device)
+    model.to(context.device)
     vectors = {}
     distinct = list(dict.fromkeys(texts))
     for done, text in enumerate(distinct):
-        setting.progress("Reading with the pretrained encoder", done, len(distinct))
+        context.progress("Reading with the pretrained encoder", done, len(distinct))
         with torch.inference_mode():
-            tokens = torch.tensor([tokenizer.encode(text).ids], device=setting.device)
+            tokens = torch.tensor([tokenizer.encode(text).ids], device=context.device)
             vectors[text] = model(input_ids=tokens)[0][0, 0].cpu().numpy().copy()
     return np.array([vectors[text] for text in texts])
 

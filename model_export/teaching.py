@@ -9,9 +9,9 @@ from torch.nn import functional
 from model_export.batches import run_batch
 from model_export.direct import DirectPaths, Linear
 from model_export.examples import Examples
+from model_export.matrices import curves_of
 from model_export.network import BgmHan
 from model_export.preparation import Prepared
-from model_export.table import curves_of
 from model_export.workers import Tick
 from reviewer_app.model.member import PASSAGE_WINDOW, TOKEN_WINDOW
 from reviewer_app.model.style import WEIGHTINGS, wording_of

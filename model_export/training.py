@@ -14,7 +14,7 @@ from model_export.options import Options
 from model_export.paper import train_paper
 from model_export.preparation import learn_norms
 from model_export.trained import Trained
-from model_export.workers import Setting, on_device
+from model_export.workers import JobContext, on_device
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.model import bundle as bundles
 from reviewer_app.model.bundle import Bundle, Manifest
@@ -40,15 +40,15 @@ def make_bundle(
     progress: Progress = quiet,
     announce: Callable[[str], None] = print,
 ) -> Bundle:
-    def fit(setting: Setting) -> tuple[Trained, Setting]:
+    def fit(context: JobContext) -> tuple[Trained, JobContext]:
         refuse_giveaways(examples)
         recipe = train_paper if options.preset == "paper" else train_ensemble
-        return recipe(examples, options, setting), setting
+        return recipe(examples, options, context), context
 
-    trained, setting = on_device(options.device, fit, progress, announce)
+    trained, context = on_device(options.device, fit, progress, announce)
     progress("Exporting the model", 0, 0)
-    trained = replace(trained, notes=(*trained.notes, *setting.notes))
-    bundle = export(trained, examples, options, setting.device)
+    trained = replace(trained, notes=(*trained.notes, *context.notes))
+    bundle = export(trained, examples, options, context.device)
     gap = gap_to_torch(bundle, trained, examples)
     if not gap <= TOLERANCE:
         raise RuntimeError(f"The exported model differs from the trained one by {gap:.2g}.")

@@ -21,7 +21,7 @@ Tick = Callable[[int], None]
 
 
 @dataclass(frozen=True)
-class Setting:
+class JobContext:
     """Where a job runs, and how it reports."""
 
     device: str
@@ -32,7 +32,7 @@ class Setting:
 
 def on_device(
     device: Device,
-    work: Callable[[Setting], Result],
+    work: Callable[[JobContext], Result],
     progress: Progress,
     announce: Callable[[str], None],
 ) -> Result:
@@ -43,9 +43,9 @@ def on_device(
             "build of torch. Or choose the device auto or cpu."
         )
     if device == "cpu" or not torch.cuda.is_available():
-        return work(Setting("cpu", progress, announce))
+        return work(JobContext("cpu", progress, announce))
     try:
-        return work(Setting("cuda", progress, announce))
+        return work(JobContext("cuda", progress, announce))
     except RuntimeError as error:
         if not re.search("CUDA|CUBLAS|cuDNN", str(error)):  # torch has no one class for these
             raise
@@ -57,7 +57,7 @@ def on_device(
             ) from error
     note = f"CUDA {cause}, so training was done on the CPU."
     announce(note)
-    return work(Setting("cpu", progress, announce, (note,)))
+    return work(JobContext("cpu", progress, announce, (note,)))
 
 
 def side_by_side(

@@ -14,7 +14,7 @@ from reviewer_app.system_libraries import check_qt, has_display
 if TYPE_CHECKING:
     from reviewer_app.model.bundle import Bundle
     from reviewer_app.reports.report import Report
-    from reviewer_app.review.reporting import Request
+    from reviewer_app.review.reporting import ReportRequest
 
 Arguments = argparse.Namespace
 
@@ -163,9 +163,9 @@ def _compare_devices(arguments: Arguments) -> None:
 def _doctor(arguments: Arguments) -> None:
     from reviewer_app.review.doctor import examine, write_up
 
-    findings = examine(ConsoleProgress())
-    print(write_up(findings))
-    if any(finding.fault for finding in findings):
+    checks = examine(ConsoleProgress())
+    print(write_up(checks))
+    if any(check.fault for check in checks):
         sys.exit(1)
 
 
@@ -182,15 +182,15 @@ def _check_device(arguments: Arguments) -> None:
         check_device("cuda")
 
 
-def _request(arguments: Arguments) -> "Request":
+def _request(arguments: Arguments) -> "ReportRequest":
     from reviewer_app.reports.writing import check_destination
-    from reviewer_app.review.reporting import Request
+    from reviewer_app.review.reporting import ReportRequest
 
     check_destination(arguments.out)
-    return Request(arguments.out, arguments.all, arguments.passages, arguments.names)
+    return ReportRequest(arguments.out, arguments.all, arguments.passages, arguments.names)
 
 
-def _sum_up(report: "Report", request: "Request") -> None:
+def _sum_up(report: "Report", request: "ReportRequest") -> None:
     from reviewer_app.reports.report import headline
 
     for note in report.notes:

@@ -41,6 +41,6 @@ def narrow_paper(monkeypatch):
     from model_export.workers import one_thread_each
 
     design = Design(width=16, hidden=16, heads=8, dropout=0.1, weighted=False)
-    monkeypatch.setattr(paper, "PUBLISHED", paper.Recipe(design, rate=1e-2))
+    monkeypatch.setattr(paper, "PUBLISHED", paper.Hyperparameters(design, rate=1e-2))
     with one_thread_each():
         yield

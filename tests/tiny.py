@@ -6,7 +6,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 
 PIQS = [f"PIQ{number}" for number in range(1, 6)]
 STRONG = [

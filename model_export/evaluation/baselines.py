@@ -16,7 +16,7 @@ from model_export.evaluation.peers import Inputs, Learner, tfidf_of
 from model_export.examples import Examples
 from model_export.preparation import readable
 from model_export.pretrained import first_token_vectors
-from model_export.workers import Setting
+from model_export.workers import JobContext
 
 _LATENT_WIDTH = 64
 _HIDDEN = 64
@@ -86,12 +86,12 @@ def latent_vectors(examples: Examples, inputs: Inputs) -> np.ndarray:
     return _standardised(np.stack([_reduced(table) for table in (inputs.facts, *tables)], 1))
 
 
-def pretrained_vectors(examples: Examples, source: str, setting: Setting) -> np.ndarray:
+def pretrained_vectors(examples: Examples, source: str, context: JobContext) -> np.ndarray:
     columns = examples.columns
     texts = [
         readable(each, field, columns) for each in examples.applicants for field in columns.inputs
     ]
-    vectors = first_token_vectors(source, texts, setting)
+    vectors = first_token_vectors(source, texts, context)
     return _standardised(vectors.reshape(len(examples.labels), len(columns.inputs), -1))
 
 

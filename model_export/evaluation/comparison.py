@@ -15,19 +15,19 @@ from model_export.giveaways import refuse_giveaways
 from model_export.metrics import results_of
 from model_export.options import Options, Preset
 from model_export.paper import cross_validate_paper
-from model_export.workers import Setting, on_device, one_thread_each
+from model_export.workers import JobContext, on_device, one_thread_each
 from reviewer_app.flags import consistency, neighbours, profiles, similarity
 from reviewer_app.model.card import Estimate, Results
 from reviewer_app.progress import Progress
 from reviewer_app.records import as_label
 from reviewer_app.settings import Weights
 
-Kind = Literal["preset", "baseline", "people"]
+ContenderKind = Literal["preset", "baseline", "people"]
 
 
-class Row(msgspec.Struct, frozen=True):
+class Contender(msgspec.Struct, frozen=True):
     name: str
-    kind: Kind
+    kind: ContenderKind
     results: Results
     consistency: Estimate | None
     chance_consistency: float | None  # of answers shuffled, at this row's own rate of yes
@@ -43,7 +43,7 @@ class Evaluation(msgspec.Struct, frozen=True):
     device: str
     office_consistency: Estimate | None
     chance_consistency: float | None
-    rows: list[Row]
+    rows: list[Contender]
     notes: list[str]
 
 
@@ -55,18 +55,20 @@ def evaluate(
     progress: Progress,
     announce: Callable[[str], None],
 ) -> Evaluation:
-    def score(setting: Setting) -> tuple[list[tuple[str, Kind, np.ndarray]], Setting]:
+    def score(
+        context: JobContext,
+    ) -> tuple[list[tuple[str, ContenderKind, np.ndarray]], JobContext]:
         refuse_giveaways(examples)
-        scores = [*_presets(examples, options, presets, setting)]
-        return [*scores, *_baselines(examples, vectors, setting), *_people(examples)], setting
+        scores = [*_presets(examples, options, presets, context)]
+        return [*scores, *_baselines(examples, vectors, context), *_people(examples)], context
 
-    scores, setting = on_device(options.device, score, progress, announce)
+    scores, context = on_device(options.device, score, progress, announce)
     measure = _consistency_measure(examples, progress)
     rows = []
     for name, kind, chances in scores:
         given = ~np.isnan(chances)
         results = results_of(examples.labels[given], chances[given])
-        rows.append(Row(name, kind, results, *measure(chances >= 0.5, given)))
+        rows.append(Contender(name, kind, results, *measure(chances >= 0.5, given)))
     office, chance = measure(examples.labels, np.ones(len(examples.labels), bool))
     source = f"the first token of {vectors}" if vectors else "TF-IDF, with no pretrained encoder"
     return Evaluation(
@@ -76,21 +78,21 @@ def evaluate(
         yes_rate=float(examples.labels.mean()),
         folds=FOLDS,
         seed=examples.seed,
-        device=setting.device,
+        device=context.device,
         office_consistency=office,
         chance_consistency=chance,
         rows=rows,
         notes=[
             f"XGBoost, the MLP, the BiLSTMs, HAN and kNN read one vector a field, from {source}.",
             *examples.notes,
-            *setting.notes,
+            *context.notes,
         ],
     )
 
 
 def _presets(
-    examples: Examples, options: Options, presets: Sequence[Preset], setting: Setting
-) -> Iterator[tuple[str, Kind, np.ndarray]]:
+    examples: Examples, options: Options, presets: Sequence[Preset], context: JobContext
+) -> Iterator[tuple[str, ContenderKind, np.ndarray]]:
     plain = replace(options, teacher=None)
     wanted = {"default": plain}
     if options.teacher:
@@ -98,34 +100,34 @@ def _presets(
     if "thorough" in presets:
         wanted["thorough"] = replace(plain, preset="thorough")
     for name, each in wanted.items():
-        yield f"BGM-HAN, {name}", "preset", train_ensemble(examples, each, setting).held_out.chances
+        yield f"BGM-HAN, {name}", "preset", train_ensemble(examples, each, context).held_out.chances
     if "paper" in presets:
         name = " without ".join(filter(None, ("BGM-HAN, paper", ", ".join(options.without))))
-        yield name, "preset", cross_validate_paper(examples, options, setting)
+        yield name, "preset", cross_validate_paper(examples, options, context)
 
 
 def _baselines(
-    examples: Examples, source: str | None, setting: Setting
-) -> Iterator[tuple[str, Kind, np.ndarray]]:
-    setting.progress("Training the baselines", 0, 0)
+    examples: Examples, source: str | None, context: JobContext
+) -> Iterator[tuple[str, ContenderKind, np.ndarray]]:
+    context.progress("Training the baselines", 0, 0)
     inputs = peers.inputs_of(examples)
     if source:
-        vectors = baselines.pretrained_vectors(examples, source, setting)
+        vectors = baselines.pretrained_vectors(examples, source, context)
     else:
         vectors = baselines.latent_vectors(examples, inputs)
     learners = {
         "TF-IDF with logistic regression": peers.linear_peer(inputs, examples.labels),
         "Boosted trees on the facts": peers.trees_peer(inputs, examples.labels),
-        **baselines.baselines(vectors, examples, setting.device),
+        **baselines.baselines(vectors, examples, context.device),
     }
     for done, (name, learner) in enumerate(learners.items()):
-        setting.progress("Training the baselines", done, len(learners))
+        context.progress("Training the baselines", done, len(learners))
         with one_thread_each():
             chances = peers.out_of_fold(examples, learner)
         yield name, "baseline", chances
 
 
-def _people(examples: Examples) -> Iterator[tuple[str, Kind, np.ndarray]]:
+def _people(examples: Examples) -> Iterator[tuple[str, ContenderKind, np.ndarray]]:
     for stage in examples.columns.stages:
         labels = np.array([as_label(a.decisions.get(stage)) for a in examples.applicants], float)
         if stage != examples.stage and not np.isnan(labels).all():

@@ -142,7 +142,7 @@ def _pass_over(each: Headed, sheets: list[Headed], files: Files, problems: list[
     """Refuse a file with no ID column, report such a table, and let a cover sheet go unremarked."""
     others = [other.sheet.file for other in sheets if other.id_index is not None]
     if each.sheet.file not in others and (
-        each.sheet.file in files.chosen or not (others or files.papers)
+        each.sheet.file in files.chosen or not (others or files.documents)
     ):
         own = [other for other in sheets if other.sheet.file == each.sheet.file]
         raise InputError(

@@ -16,7 +16,7 @@ from reviewer_app.text.normalise import normalise
 _EXCEL_CELL = 32_767
 
 
-def cells_of(table: Table, header: str) -> Sequence[str]:
+def typed_cells(table: Table, header: str) -> Sequence[str]:
     """Return a column as typed, unless it is ambiguous or too long."""
     if header in table.faults:
         raise InputError(table.faults[header])
@@ -31,7 +31,7 @@ def cells_of(table: Table, header: str) -> Sequence[str]:
 def cleaned(
     table: Table, header: str, field: str, columns: ColumnMap, problems: list[Problem]
 ) -> list[str]:
-    cells = cells_of(table, header)
+    cells = typed_cells(table, header)
     if field in columns.numbers:
         return _numbers(table, header, cells, problems)
     if field in columns.labels or field == columns.reader:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from reviewer_app.applicants.formats.sources import source_at
+from reviewer_app.applicants.formats.input_files import file_at
 from reviewer_app.applicants.headers import header_key
 from reviewer_app.errors import InputError
 from reviewer_app.records import Outcome
@@ -86,7 +86,7 @@ class ColumnMap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
 def load_columns(path: Path) -> ColumnMap:
     """Read a column map from a TOML file."""
     try:
-        with source_at(path, f"The column map {path}", chosen=True).open_text() as file:
+        with file_at(path, f"The column map {path}", chosen=True).open_text() as file:
             text = file.read(_LONGEST_MAP)
         # A map pasted from a web page or an email has no-break spaces, which TOML refuses.
         columns = msgspec.toml.decode(text.replace("\xa0", " "), type=ColumnMap)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.scales import Scale, choices_on, points_on
+from reviewer_app.applicants.scales import GradeScale, choices_on, points_on
 
 
 class Grade(NamedTuple):
@@ -76,14 +76,14 @@ def grade_choices(grade: Grade, field: str, columns: ColumnMap) -> list[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _pairs(piece: str, field: str, scale: Scale | None) -> tuple[Grade, ...]:
+def _pairs(piece: str, field: str, scale: GradeScale | None) -> tuple[Grade, ...]:
     return tuple(
         Grade(subject, grade, points_on(scale, field, subject, grade), start, end)
         for subject, grade, start, end in _typed_pairs(piece, scale)
     )
 
 
-def _typed_pairs(piece: str, scale: Scale | None) -> Iterator[tuple[str, str, int, int]]:
+def _typed_pairs(piece: str, scale: GradeScale | None) -> Iterator[tuple[str, str, int, int]]:
     start = lead_in.end() if (lead_in := _LEAD_IN.match(piece)) else 0
     if _NOT_A_SUBJECT.match(piece, start):
         return
@@ -98,7 +98,7 @@ def _typed_pairs(piece: str, scale: Scale | None) -> Iterator[tuple[str, str, in
         start = following
 
 
-def _pair(typed: str, scale: Scale | None) -> tuple[str, str] | None:
+def _pair(typed: str, scale: GradeScale | None) -> tuple[str, str] | None:
     if isinstance(scale, tuple):
         for grade in sorted(scale, key=len, reverse=True):
             ending = rf"(?:(.*?)[\s:=,(–-]+)?({re.escape(grade)})\)?"

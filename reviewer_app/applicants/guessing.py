@@ -20,7 +20,7 @@ from reviewer_app.applicants.headers import (
     stage_of,
 )
 from reviewer_app.applicants.numbers import read_numbers
-from reviewer_app.applicants.outcomes import vocabulary, word_key
+from reviewer_app.applicants.outcomes import word_key, word_meanings
 from reviewer_app.applicants.tables import Table
 
 _CONTACT = re.compile(
@@ -125,7 +125,7 @@ def _input_role(
 def _holds_decisions(table: Table, header: str, cells: list[str], base: ColumnMap) -> bool:
     if says(header, _PLAIN) or (not cells and not says(header, "status|result|label")):
         return True
-    words = vocabulary(base.words)
+    words = word_meanings(base.words)
     if 3 * sum(words.get(word_key(cell)) is not None for cell in cells) >= len(cells) > 0:
         return True
     if not says(header, _VAGUE):

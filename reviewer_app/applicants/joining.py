@@ -9,7 +9,7 @@ from reviewer_app.applicants.choosing import loose_id
 from reviewer_app.applicants.cleaning import cleaned
 from reviewer_app.applicants.cohort import Problem
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.decision_reading import outcomes_in, votes_in
+from reviewer_app.applicants.decision_columns import outcomes_in, votes_in
 from reviewer_app.applicants.survey import decision_columns
 from reviewer_app.applicants.tables import Table
 from reviewer_app.errors import InputError

@@ -28,13 +28,15 @@ def read_numbers(cells: Sequence[str], *, comma_is_usual: bool = False) -> Numbe
     matches = {cell: match for cell, text in typed.items() if (match := _NUMBER.fullmatch(text))}
     # 3.8/4 and 8.5/10 cannot be compared by their first halves.
     one_scale = len({re.sub(r"[.,]0*$", "", m[2]) for m in matches.values() if m[2]}) <= 1
-    readings = {cell: _readings(m[1]) for cell, m in matches.items() if one_scale or not m[2]}
-    clear = [values for values in readings.values() if len(set(values.values())) == 1]
+    candidates = {
+        cell: _values_by_mark(m[1]) for cell, m in matches.items() if one_scale or not m[2]
+    }
+    clear = [values for values in candidates.values() if len(set(values.values())) == 1]
     marks = {mark for values in clear if len(values) == 1 for mark in values}
     sizes = [abs(value) for values in clear for value in set(values.values()) if value]
     typical = statistics.median(sizes) if sizes else None
     unsure = []
-    for cell, values in readings.items():
+    for cell, values in candidates.items():
         if not values:
             continue
         value = next(iter(values.values()))
@@ -54,7 +56,7 @@ def _tidied(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).strip("\0 \t\n").lower().replace("−", "-")
 
 
-def _readings(number: str) -> dict[str, float]:
+def _values_by_mark(number: str) -> dict[str, float]:
     """Return the value under each decimal mark that the number could be using."""
     values = {}
     for mark, form in _FORMS.items():

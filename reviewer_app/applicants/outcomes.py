@@ -36,7 +36,7 @@ def word_key(word: str) -> str:
     return _SPACING.sub(" ", key).strip()
 
 
-def vocabulary(own_words: Mapping[str, Meaning]) -> dict[str, Outcome | None]:
+def word_meanings(own_words: Mapping[str, Meaning]) -> dict[str, Outcome | None]:
     """Return each known word's meaning by `word_key`. The office's own words come first."""
     return _OUTCOMES | {
         word_key(word): None if meaning == "undecided" else Outcome(meaning)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 # A name from the column map's list, or the office's own grades with the best first.
-Scale = str | tuple[str, ...]
+GradeScale = str | tuple[str, ...]
 Ladder = dict[str, float]
 
 
@@ -42,7 +42,7 @@ _NAMED_IN_HEADER = {
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?) ?(?:(%)|/ ?(\d+(?:\.\d+)?))?")
 
 
-def points_on(scale: Scale | None, field: str, subject: str, grade: str) -> float | None:
+def points_on(scale: GradeScale | None, field: str, subject: str, grade: str) -> float | None:
     """Return a grade's worth from 0 to 1, or None where its scale cannot be told."""
     scale = scale or _implied(field, subject)
     if ladder := _ladder(scale, grade):
@@ -52,7 +52,7 @@ def points_on(scale: Scale | None, field: str, subject: str, grade: str) -> floa
     return None
 
 
-def choices_on(scale: Scale | None, field: str, subject: str, grade: str) -> list[str]:
+def choices_on(scale: GradeScale | None, field: str, subject: str, grade: str) -> list[str]:
     """Return the grades that could stand in this one's place, best first."""
     scale = scale or _implied(field, subject)
     if ladder := _ladder(scale, grade):
@@ -76,7 +76,7 @@ def _key(grade: str) -> str:
     return _SPELLINGS.get(key, key)
 
 
-def _ladder(scale: Scale | None, grade: str) -> Ladder | None:
+def _ladder(scale: GradeScale | None, grade: str) -> Ladder | None:
     if isinstance(scale, tuple):
         ladders = [_even(scale)]
     else:
@@ -84,7 +84,7 @@ def _ladder(scale: Scale | None, grade: str) -> Ladder | None:
     return next((ladder for ladder in ladders if _key(grade) in map(_key, ladder)), None)
 
 
-def _fraction(scale: Scale | None, grade: str) -> tuple[float, float] | None:
+def _fraction(scale: GradeScale | None, grade: str) -> tuple[float, float] | None:
     """Return a mark and what it is out of."""
     if isinstance(scale, tuple) or not (number := _NUMBER.fullmatch(grade.replace(",", "."))):
         return None

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from reviewer_app.applicants.choosing import missing_column, tables_in
 from reviewer_app.applicants.cohort import Document, Problem
 from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
+from reviewer_app.applicants.document_matching import match_documents
 from reviewer_app.applicants.exported_notes import notes_in
 from reviewer_app.applicants.formats.loading import Files
 from reviewer_app.applicants.guessing import guess_columns, guess_role
 from reviewer_app.applicants.headers import header_key, stage_of
-from reviewer_app.applicants.papers import match_papers
 from reviewer_app.applicants.tables import Table
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
@@ -39,8 +39,8 @@ def survey(
     base = columns or known
     tables, problems = tables_in(files, base, strict=columns is not None, progress=progress)
     plain = ColumnMap(tables[0].id_header if tables else "Applicant ID")
-    naming = base or (guess_columns(tables, plain) if files.papers else plain)
-    matched = match_papers(files.papers, tables, naming)
+    naming = base or (guess_columns(tables, plain) if files.documents else plain)
+    matched = match_documents(files.documents, tables, naming)
     tables += matched.tables
     problems = [*files.problems, *problems, *matched.problems]
     if not any(table.ids for table in tables) or not (files.sheets or matched.documents):

@@ -24,7 +24,9 @@ class Evidence(NamedTuple):
     edge: np.ndarray  # [rows] outmatched neighbours, less close refusals who are no weaker
 
 
-def gather(pool: Pool, decisions: np.ndarray, direction: np.ndarray, rows: np.ndarray) -> Evidence:
+def evidence_on(
+    pool: Pool, decisions: np.ndarray, direction: np.ndarray, rows: np.ndarray
+) -> Evidence:
     """Return the evidence on `rows`."""
     space = pool.space
     index, similarity = nearest_among(space, pool.nearest, decisions != UNDECIDED, rows)
@@ -50,10 +52,10 @@ def gather(pool: Pool, decisions: np.ndarray, direction: np.ndarray, rows: np.nd
     )
 
 
-def gather_all(pool: Pool, decisions: np.ndarray, direction: np.ndarray) -> Evidence:
+def evidence_on_all(pool: Pool, decisions: np.ndarray, direction: np.ndarray) -> Evidence:
     """Return the evidence by row of the pool; what stands at an undecided row means nothing."""
     rows = np.flatnonzero(decisions != UNDECIDED)
-    found = gather(pool, decisions, direction, rows)
+    found = evidence_on(pool, decisions, direction, rows)
     empty = Evidence(*(np.zeros((len(decisions), *part.shape[1:]), part.dtype) for part in found))
     return replaced(empty, rows, found)
 

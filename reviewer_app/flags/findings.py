@@ -11,8 +11,8 @@ from reviewer_app.flags.consistency import score
 from reviewer_app.flags.evidence import (
     Evidence,
     duplicates_of,
-    gather,
-    gather_all,
+    evidence_on,
+    evidence_on_all,
     replaced,
     touched_by,
 )
@@ -153,14 +153,17 @@ class Findings:
         if (direction != self.direction).any():
             return find_flags(pool, self.stage, self.settings)
         rows = touched_by(pool, decisions, self.evidence, row)
-        evidence = replaced(self.evidence, rows, gather(pool, decisions, direction, rows))
+        evidence = replaced(self.evidence, rows, evidence_on(pool, decisions, direction, rows))
         ranking = rank_decisions(pool, self.stage, evidence, sample)
         return replace(self, pool=pool, ranking=ranking, evidence=evidence)
 
     def _nearest_decided(self, row: int) -> list[tuple[int, float, bool]]:
         evidence, place = self.evidence, row
         if self.decisions[row] == UNDECIDED:
-            evidence, place = gather(self.pool, self.decisions, self.direction, np.array([row])), 0
+            evidence, place = (
+                evidence_on(self.pool, self.decisions, self.direction, np.array([row])),
+                0,
+            )
         parts = (evidence.others[place], evidence.similarity[place], evidence.close[place])
         found = zip(*(part.tolist() for part in parts), strict=True)
         return [neighbour for neighbour in found if neighbour[0] >= 0]
@@ -184,7 +187,7 @@ def find_flags(pool: Pool, stage: str, settings: FlagSettings) -> Findings:
     decisions = pool.decisions[stage]
     sample = learning_sample(pool.space, decisions)
     direction = strength.directions(pool.space, decisions, sample)
-    evidence = gather_all(pool, decisions, direction)
+    evidence = evidence_on_all(pool, decisions, direction)
     ranking = rank_decisions(pool, stage, evidence, sample)
     copies = duplicates_of(pool, np.arange(len(decisions)))
     return Findings(pool, stage, settings, ranking, evidence, direction, copies)

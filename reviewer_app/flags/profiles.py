@@ -36,7 +36,7 @@ class Measure(NamedTuple):
     kind: Literal["grades", "number", "entries", "role", "level"]
 
 
-def measures_of(columns: ColumnMap) -> list[Measure]:
+def standing_measures(columns: ColumnMap) -> list[Measure]:
     """Name the columns of a profile's `measures`."""
     measures = [Measure(field, "grades") for field in columns.grades]
     measures += [Measure(field, "number") for field in _numbers(columns)]
@@ -79,7 +79,7 @@ def _layout(columns: ColumnMap) -> np.dtype:
     has_essays = bool(columns.essays)
     return np.dtype(
         [
-            ("measures", "<f8", (len(measures_of(columns)),)),
+            ("measures", "<f8", (len(standing_measures(columns)),)),
             ("style", "<f4", (len(prose.STYLE),)),
             ("subjects", "i1", (len(columns.grades), _SUBJECT_WIDTH)),
             ("activities", "i1", (len(columns.entries), _ENTRY_WIDTH)),

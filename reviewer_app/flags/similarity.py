@@ -17,7 +17,7 @@ from reviewer_app.flags import aspects
 from reviewer_app.flags.aspects import Aspect
 from reviewer_app.flags.blas import one_blas_thread
 from reviewer_app.flags.duplicates import Marks
-from reviewer_app.flags.profiles import Measure, measures_of, unpack
+from reviewer_app.flags.profiles import Measure, standing_measures, unpack
 from reviewer_app.settings import Weights
 
 CLOSE = 0.6  # the least similarity at which a neighbour counts as evidence
@@ -111,7 +111,7 @@ def build_space(
         group=group,
         order=order,
         place=np.argsort(order),
-        measures=measures_of(columns),
+        measures=standing_measures(columns),
         values=values,
         marks=Marks(
             values=values,
@@ -144,7 +144,7 @@ def _groups(shared: list[np.ndarray], counted: _Parts, size: int) -> np.ndarray:
 
 def _academics(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> Iterator[Aspect]:
     """Each field counts the same."""
-    for place, (_, kind) in enumerate(measures_of(columns)):
+    for place, (_, kind) in enumerate(standing_measures(columns)):
         if kind == "grades":
             yield aspects.scale(records["measures"][:, place], 0.8, sample)
             yield aspects.sketch(records["subjects"][:, place], 8, 0.2, sample)
@@ -154,7 +154,7 @@ def _academics(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> I
 
 def _leadership(records: np.ndarray, columns: ColumnMap, sample: np.ndarray) -> Iterator[Aspect]:
     """An empty list is an answer, not a blank, but it does not make a file worth comparing."""
-    for place, (_, kind) in enumerate(measures_of(columns)):
+    for place, (_, kind) in enumerate(standing_measures(columns)):
         if kind in ("entries", "role", "level"):
             values = records["measures"][:, place]
             yield aspects.scale(values, 0.2, sample)._replace(filled=values > 0)

@@ -41,10 +41,10 @@ def explain(member: Member, applicant: Applicant) -> Explanation:
     known = prepare_facts(versions, member.columns, member.layout)
     version = np.r_[np.zeros(len(shown), int), np.arange(len(versions))]
     known = replace(known, measures=known.measures[version], labels=known.labels[version])
-    verdicts = member.judge(summaries, choice, known)
-    effects = (verdicts.log_odds[0] - verdicts.log_odds[1:]).tolist()
+    scores = member.judge(summaries, choice, known)
+    effects = (scores.log_odds[0] - scores.log_odds[1:]).tolist()
 
-    field_attention = verdicts.attention[0, : len(names)]
+    field_attention = scores.attention[0, : len(names)]
     shares = np.zeros(len(texts.spans))
     read = np.zeros(len(texts.spans), bool)
     for place in range(len(names)):

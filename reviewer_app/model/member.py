@@ -35,7 +35,7 @@ class Summaries(NamedTuple):
     attention: Ragged  # [texts] of a share for each passage read
 
 
-class Verdicts(NamedTuple):
+class Scores(NamedTuple):
     log_odds: np.ndarray  # [applicants]
     paths: np.ndarray  # [applicants, paths], before they are combined
     attention: np.ndarray  # [applicants, text fields]
@@ -51,7 +51,7 @@ class Member:
     block: int  # tokens or passages in one call of a graph
     encoder: Encoder | None = None
 
-    def score(self, applicants: Sequence[Applicant]) -> Verdicts:
+    def score(self, applicants: Sequence[Applicant]) -> Scores:
         texts = self.prepare(cells_of(applicants, self.layout))
         facts = prepare_facts([each.fields for each in applicants], self.columns, self.layout)
         choice = np.arange(len(texts.fields)).reshape(len(applicants), -1)
@@ -80,8 +80,8 @@ class Member:
         vectors = parts.holding(vectors).means()
         return np.hstack([vectors, self.encoder(texts.strings)]) if self.encoder else vectors
 
-    def summarise(self, texts: Texts, readings: np.ndarray) -> Summaries:
-        passage_vectors, meanings = np.hsplit(readings, [self.width])
+    def summarise(self, texts: Texts, read: np.ndarray) -> Summaries:
+        passage_vectors, meanings = np.hsplit(read, [self.width])
         passage_vectors = np.ascontiguousarray(passage_vectors)
         passages, lengths = texts.passages, texts.tokens.lengths.astype(np.float32)
         if self.layout.cut:
@@ -109,7 +109,7 @@ class Member:
             passages.holding(attention),
         )
 
-    def judge(self, summaries: Summaries, choice: np.ndarray, facts: Facts) -> Verdicts:
+    def judge(self, summaries: Summaries, choice: np.ndarray, facts: Facts) -> Scores:
         """Score applicants whose text fields are the summaries in the rows of `choice`."""
         shapes = summaries.shapes[choice].reshape(len(choice), -1)
         inputs = {
@@ -120,7 +120,7 @@ class Member:
             "labels": facts.labels,
             "meanings": summaries.meanings[choice],
         }
-        return Verdicts(*self.graphs("fields", inputs))
+        return Scores(*self.graphs("fields", inputs))
 
     def _wording(self, texts: Texts) -> np.ndarray:
         scores = np.zeros(len(texts.fields), np.float32)

@@ -10,28 +10,28 @@ from reviewer_app.records import Case, Note, as_label
 from reviewer_app.reports import wording
 from reviewer_app.reports.highlights import strongest_points
 from reviewer_app.reports.report import Report, each_case, headline, model_words, settings_words
-from reviewer_app.reports.sheets import Cell, Column, write_csv
+from reviewer_app.reports.spreadsheets import Cell, Column, write_csv
 
-Source = tuple[Column, Callable[[Case], Cell]]
+CaseColumn = tuple[Column, Callable[[Case], Cell]]
 
 REASON = Column("Reason", 70, wrap=True)
 
 
-def case_columns(report: Report) -> list[Source]:
+def case_columns(report: Report) -> list[CaseColumn]:
     """Return each column of the cases table, with how to fill it."""
-    sources: list[Source] = [
+    case_table: list[CaseColumn] = [
         (Column("Applicant ID", 16), lambda case: case.applicant.id),
         (Column("Rank", 8, "0"), lambda case: case.rank or None),
     ]
     if report.names:
-        sources.append((Column("Name", 24), lambda case: case.applicant.name))
-    sources.append((Column("Decision", 11), lambda case: wording.outcome_words(case.outcome)))
+        case_table.append((Column("Name", 24), lambda case: case.applicant.name))
+    case_table.append((Column("Decision", 11), lambda case: wording.outcome_words(case.outcome)))
     if report.model:
-        sources += [
+        case_table += [
             (Column("Model's assessment", 15), lambda c: wording.assessment_words(c.assessment)),
             (Column("Chance of a yes", 11, "0.0%"), _probability),
         ]
-    sources += [
+    case_table += [
         (Column("Flags", 24, wrap=True), lambda case: wording.flag_words(case.flag)),
         (REASON, lambda case: case.flag.reason if case.flag else ""),
         (Column("Similar applicants", 20, wrap=True), _close_neighbours),
@@ -42,15 +42,15 @@ def case_columns(report: Report) -> list[Source]:
         (Column("Notes", 40, wrap=True), lambda case: "\n".join(map(_note, case.notes))),
     ]
     if report.passages and report.model:
-        sources += [_points(report, "Points for", 0), _points(report, "Points against", 1)]
+        case_table += [_points(report, "Points for", 0), _points(report, "Points against", 1)]
     columns = report.pool.columns
-    sources += [_other_stage(stage) for stage in columns.stages if stage != report.stage]
-    return sources + [_submitted(field, report) for field in columns.inputs]
+    case_table += [_other_stage(stage) for stage in columns.stages if stage != report.stage]
+    return case_table + [_submitted(field, report) for field in columns.inputs]
 
 
 def write(report: Report, path: Path, progress: Progress) -> None:
     """Write the CSV report. It has no summary, so each row states the model, settings and date."""
-    sources = case_columns(report)
+    case_table = case_columns(report)
     notes = [wording.FICTIONAL] if report.fictional else []
     stated = {
         "Stage": report.stage,
@@ -62,16 +62,16 @@ def write(report: Report, path: Path, progress: Progress) -> None:
 
     def rows() -> Iterator[list[Cell]]:
         for case in each_case(report, progress):
-            yield [*(fill(case) for _, fill in sources), *stated.values()]
+            yield [*(fill(case) for _, fill in case_table), *stated.values()]
         if not len(report.cases):
-            yield [*empty_row(sources, report), *stated.values()]
+            yield [*empty_row(case_table, report), *stated.values()]
 
-    write_csv(path, [*(column for column, _ in sources), *map(Column, stated)], rows())
+    write_csv(path, [*(column for column, _ in case_table), *map(Column, stated)], rows())
 
 
-def empty_row(sources: list[Source], report: Report) -> list[Cell]:
+def empty_row(case_table: list[CaseColumn], report: Report) -> list[Cell]:
     """Return the one row of a table without cases, which says why it has none."""
-    return [headline(report) if column is REASON else None for column, _ in sources]
+    return [headline(report) if column is REASON else None for column, _ in case_table]
 
 
 def _probability(case: Case) -> float | None:
@@ -101,7 +101,7 @@ def _note(note: Note) -> str:
     return f"{note.person}{where}: {note.text or 'marked a passage'}"
 
 
-def _points(report: Report, header: str, side: int) -> Source:
+def _points(report: Report, header: str, side: int) -> CaseColumn:
     def fill(case: Case) -> str:
         points = strongest_points(case, report.pool.columns)[side]
         return "\n".join(f"{point.text} ({point.effect:+.2f})" for point in points)
@@ -109,14 +109,14 @@ def _points(report: Report, header: str, side: int) -> Source:
     return Column(header, 60, wrap=True), fill
 
 
-def _other_stage(stage: str) -> Source:
+def _other_stage(stage: str) -> CaseColumn:
     return (
         Column(f"{wording.stage_words(stage)} stage", 16),
         lambda case: wording.outcome_words(case.applicant.decisions.get(stage)),
     )
 
 
-def _submitted(field: str, report: Report) -> Source:
+def _submitted(field: str, report: Report) -> CaseColumn:
     columns = report.pool.columns
     if field in columns.numbers:
         return Column(field, 12, "General"), lambda case: _number(case.applicant.fields.get(field))

@@ -9,7 +9,14 @@ import msgspec
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant, Decision, Note, Outcome
-from reviewer_app.reports.sheets import Cell, Column, Table, cell_pieces, new_workbook, write_csv
+from reviewer_app.reports.spreadsheets import (
+    Cell,
+    Column,
+    SheetWriter,
+    cell_pieces,
+    new_workbook,
+    write_csv,
+)
 from reviewer_app.reports.wording import outcome_words
 from reviewer_app.reports.writing import check_destination
 from reviewer_app.safe_write import replacing
@@ -121,7 +128,7 @@ def _write_workbook(path: Path, listings: list[_Listing]) -> None:
         for place, listing in enumerate(listings):
             rows = list(listing.rows)
             if rows or place == 0:
-                table = Table(book, listing.sheet, listing.columns)
+                table = SheetWriter(book, listing.sheet, listing.columns)
                 for row in rows:
                     table.add(row)
                 table.finish()

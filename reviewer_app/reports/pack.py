@@ -15,7 +15,7 @@ from reviewer_app.reports import wording
 from reviewer_app.reports.excerpts import excerpts
 from reviewer_app.reports.highlights import strongest_points
 from reviewer_app.reports.insights.insight import Section
-from reviewer_app.reports.insights.sections import Evidence, sections
+from reviewer_app.reports.insights.sections import InsightInput, sections
 from reviewer_app.reports.report import Report, each_case, headline, model_words, particulars
 
 MOST_CASES = 10_000  # above the flagged list of the largest cycle
@@ -36,10 +36,10 @@ def pack_cases(report: Report, progress: Progress) -> list[Case]:
 
 def pack_insights(report: Report, progress: Progress) -> list[Section]:
     """Return the insights that have a chart."""
-    evidence = Evidence(report.pool, report.stage, report.flagged_rows, report.reader_decisions)
+    given = InsightInput(report.pool, report.stage, report.flagged_rows, report.reader_decisions)
     return [
         Section(section.title, drawn)
-        for section in sections(evidence, progress)
+        for section in sections(given, progress)
         if (drawn := [insight for insight in section.insights if insight.chart])
     ]
 

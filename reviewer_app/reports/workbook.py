@@ -12,11 +12,11 @@ from reviewer_app.reports import wording
 from reviewer_app.reports.case_rows import case_columns, empty_row
 from reviewer_app.reports.insights.overview import consistency_bars
 from reviewer_app.reports.report import Report, each_case, headline, particulars
-from reviewer_app.reports.sheets import (
+from reviewer_app.reports.spreadsheets import (
     NAVY,
     Cell,
     Column,
-    Table,
+    SheetWriter,
     header_style,
     new_workbook,
     write_cell,
@@ -45,22 +45,24 @@ _LINE_HEIGHT = 15
 
 
 def write(report: Report, path: Path, progress: Progress) -> None:
-    sources = case_columns(report)
+    case_table = case_columns(report)
     with new_workbook(path) as book:
         book.set_properties({"title": "Second Reader report"})
         _Summary(book).fill(report)
         # A fixed height, or each row would grow as tall as its longest essay.
-        cases = Table(book, "Cases", [column for column, _ in sources], row_height=4 * _LINE_HEIGHT)
-        details = [(Table(book, "Neighbours", _NEIGHBOURS), _neighbour_rows)]
+        cases = SheetWriter(
+            book, "Cases", [column for column, _ in case_table], row_height=4 * _LINE_HEIGHT
+        )
+        details = [(SheetWriter(book, "Neighbours", _NEIGHBOURS), _neighbour_rows)]
         if report.passages and report.model:
-            details.append((Table(book, "Passages", _PASSAGES), _passage_rows))
+            details.append((SheetWriter(book, "Passages", _PASSAGES), _passage_rows))
         for case in each_case(report, progress):
-            cases.add([fill(case) for _, fill in sources])
+            cases.add([fill(case) for _, fill in case_table])
             for table, rows in details:
                 for row in rows(case):
                     table.add(row)
         if not len(report.cases):
-            cases.add(empty_row(sources, report))
+            cases.add(empty_row(case_table, report))
         for table in (cases, *(table for table, _ in details)):
             table.finish()
         progress("Saving the workbook", 0, 0)

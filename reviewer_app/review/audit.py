@@ -11,7 +11,7 @@ from reviewer_app.progress import Progress
 from reviewer_app.reports.report import Report
 from reviewer_app.review.analysis import analyse, decisions_of
 from reviewer_app.review.assessor import Assessor
-from reviewer_app.review.reporting import Audited, Request, write
+from reviewer_app.review.reporting import Audited, ReportRequest, write
 from reviewer_app.review.sample import is_sample
 from reviewer_app.review.source import Unsaved, roster_of
 from reviewer_app.settings import Device, FlagSettings
@@ -38,7 +38,7 @@ def refuse_overwriting(destination: Path, inputs: Sequence[str | Path | None]) -
 def audit(
     cohort: Cohort,
     bundle: Bundle | None,
-    request: Request,
+    request: ReportRequest,
     progress: Progress,
     stage: str | None = None,
     settings: FlagSettings = _USUAL,

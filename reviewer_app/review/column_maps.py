@@ -12,19 +12,19 @@ from reviewer_app import paths
 from reviewer_app.applicants.choosing import headed_sheets
 from reviewer_app.applicants.cohort import Cohort, Problem
 from reviewer_app.applicants.column_map import ColumnMap, columns_toml, load_columns
-from reviewer_app.applicants.decision_reading import unknown_words
+from reviewer_app.applicants.decision_columns import unknown_words
 from reviewer_app.applicants.formats.loading import Files, load_files
 from reviewer_app.applicants.headers import header_key
-from reviewer_app.applicants.reading import cohort_of
+from reviewer_app.applicants.intake import cohort_of
+from reviewer_app.applicants.map_merging import merge_columns
 from reviewer_app.applicants.survey import Survey, survey
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.safe_write import replacing
-from reviewer_app.workspace.column_merge import merge_columns
 
 
 @dataclass(frozen=True)
-class Draft:
+class ImportDraft:
     """Files read with a map that the officer may still change."""
 
     files: Files
@@ -41,7 +41,7 @@ class Draft:
 
 def first_draft(
     names: Sequence[Path], known: ColumnMap | None, progress: Progress
-) -> tuple[Draft, bool]:
+) -> tuple[ImportDraft, bool]:
     """Read the files and guess. Also return whether a map saved for their headings was used."""
     files = load_files(names, progress)
     saved, known = None, known and replace(known, sheets=())
@@ -51,25 +51,25 @@ def first_draft(
     return redraft(files, start, progress), saved is not None
 
 
-def redraft(files: Files, columns: ColumnMap | None, progress: Progress) -> Draft:
+def redraft(files: Files, columns: ColumnMap | None, progress: Progress) -> ImportDraft:
     """Read with `columns`, guessing at the headings that it does not name."""
     try:
         found = survey(files, known=columns, progress=progress)
     except InputError as error:
-        return Draft(files, columns or ColumnMap("Applicant ID"), None, None, str(error))
+        return ImportDraft(files, columns or ColumnMap("Applicant ID"), None, None, str(error))
     try:
         cohort = cohort_of(found, progress, guessed=True)
     except InputError as error:
-        return Draft(files, found.columns, found, _provisional(found, progress), str(error))
-    return Draft(files, found.columns, found, cohort)
+        return ImportDraft(files, found.columns, found, _provisional(found, progress), str(error))
+    return ImportDraft(files, found.columns, found, cohort)
 
 
-def save_map(draft: Draft, path: Path) -> None:
+def save_map(draft: ImportDraft, path: Path) -> None:
     with replacing(path) as written:
         written.write_text(columns_toml(replace(draft.columns, spellings={})), encoding="utf-8")
 
 
-def remember(draft: Draft) -> None:
+def remember(draft: ImportDraft) -> None:
     """Keep the map for the next files with the same headings."""
     if draft.files.sheets:
         path = _saved_path(draft.files)

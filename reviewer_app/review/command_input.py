@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ColumnMap, load_columns
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.errors import InputError, PassphraseError
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.review.console import mention_problems, read_secret

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from reviewer_app.records import Answer, Decision, Note, Outcome, Passage, Resolution
 from reviewer_app.review.review import LIFTS_BLINDNESS, Review
 
-Slot = tuple[str, str, bool]  # applicant, stage, and whether the decision is the office's
+DeskSlot = tuple[str, str, bool]  # applicant, stage, and whether the decision is the office's
 
 
 @dataclass(frozen=True)
 class Change:
-    slot: Slot
+    slot: DeskSlot
     before: Outcome | None
     after: Outcome | None
 
@@ -24,7 +24,7 @@ class Desk:
 
     def __init__(self, review: Review) -> None:
         self.review = review
-        self._shown: dict[Slot, Decision] = {}
+        self._shown: dict[DeskSlot, Decision] = {}
         self._done: list[Change] = []
         self._undone: list[Change] = []
 
@@ -93,7 +93,7 @@ class Desk:
         target.append(Change(change.slot, change.after, change.before))
         return change.slot[0]
 
-    def _record(self, slot: Slot, outcome: Outcome | None) -> None:
+    def _record(self, slot: DeskSlot, outcome: Outcome | None) -> None:
         review = self.review
         applicant_id, stage, for_office = slot
         blind = self._has_seen_nothing(applicant_id, stage)
@@ -117,18 +117,18 @@ class Desk:
 
 
 @dataclass
-class Draft:
+class NoteDraft:
     """A note being typed, and the saved note that it started from."""
 
     saved: Note
 
 
-def save_draft(review: Review, draft: Draft, text: str) -> None:
+def save_draft(review: Review, draft: NoteDraft, text: str) -> None:
     note = replace(draft.saved, text=text)
     draft.saved = review.store.save_note(note, after=draft.saved.version)
 
 
-def merge_draft(review: Review, draft: Draft, text: str) -> str:
+def merge_draft(review: Review, draft: NoteDraft, text: str) -> str:
     """After a conflict, keep both the note that was saved elsewhere and the one typed here."""
     draft.saved = own_note(review, draft.saved.applicant_id, draft.saved.passage)
     merged = "\n\n".join(filter(None, dict.fromkeys((draft.saved.text, text))))
@@ -145,7 +145,7 @@ def own_note(review: Review, applicant_id: str, passage: Passage | None = None) 
 
 
 def mark(review: Review, applicant_id: str, passage: Passage, text: str) -> None:
-    save_draft(review, Draft(own_note(review, applicant_id, passage)), text)
+    save_draft(review, NoteDraft(own_note(review, applicant_id, passage)), text)
 
 
 def unmark(review: Review, note: Note) -> None:

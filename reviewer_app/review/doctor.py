@@ -26,7 +26,7 @@ _PATIENCE = 180  # seconds for one check; loading torch from a slow disk is the 
 
 
 @dataclass(frozen=True)
-class Finding:
+class Check:
     subject: str
     state: str
     fix: str = ""
@@ -44,66 +44,66 @@ class _Trial:
     run: Callable[[], tuple[str, str]]  # returns the state, and the fix for anything lacking
 
 
-def examine(progress: Progress = quiet) -> list[Finding]:
+def examine(progress: Progress = quiet) -> list[Check]:
     kind = "installed app" if paths.FROZEN else "Python package"
-    findings = [
-        Finding("Second Reader", f"{__version__}, {kind}, on Python {platform.python_version()}"),
-        Finding("Computer", f"{platform.platform()}, {os.cpu_count()} cores"),
+    checks = [
+        Check("Second Reader", f"{__version__}, {kind}, on Python {platform.python_version()}"),
+        Check("Computer", f"{platform.platform()}, {os.cpu_count()} cores"),
         _folders(),
         _system(),
     ]
     if advice := double_install():
-        findings.append(Finding("Model runtime", "installed twice", advice, fault=True))
+        checks.append(Check("Model runtime", "installed twice", advice, fault=True))
     trials = _trials(can_draw=not system_libraries.missing_needs(window=False))
     threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
-        for done, finding in enumerate(threads.map(_try_apart, trials), 1):
-            findings.append(finding)
+        for done, check in enumerate(threads.map(_try_apart, trials), 1):
+            checks.append(check)
             progress("Checking this installation", done, len(trials))
     finally:
         threads.shutdown(cancel_futures=True)
-    return findings
+    return checks
 
 
-def write_up(findings: Sequence[Finding]) -> str:
+def write_up(checks: Sequence[Check]) -> str:
     lines = []
-    for finding in findings:
-        lines.append(f"{finding.mark:<6}{finding.subject}: {finding.state}")
-        lines += [f"{'':<6}{line.strip()}" for line in finding.fix.splitlines() if line]
-    return "\n".join([*lines, "", verdict(findings)])
+    for check in checks:
+        lines.append(f"{check.mark:<6}{check.subject}: {check.state}")
+        lines += [f"{'':<6}{line.strip()}" for line in check.fix.splitlines() if line]
+    return "\n".join([*lines, "", conclusion(checks)])
 
 
-def verdict(findings: Sequence[Finding]) -> str:
-    faults = dict.fromkeys(finding.subject for finding in findings if finding.fault)
+def conclusion(checks: Sequence[Check]) -> str:
+    faults = dict.fromkeys(check.subject for check in checks if check.fault)
     return f"To fix: {', '.join(faults)}." if faults else "No faults were found."
 
 
-def _folders() -> Finding:
+def _folders() -> Check:
     for folder in (paths.data_dir(), paths.config_dir(), paths.log_dir()):
         nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
         try:
             tempfile.TemporaryFile(dir=nearest).close()
         except OSError as error:
             state = f"{folder} cannot be written to ({error.strerror})"
-            return Finding("Folders", state, f"Give this user write access to {nearest}.", True)
-    return Finding("Folders", f"workspaces in {paths.data_dir()}; logs in {paths.log_dir()}")
+            return Check("Folders", state, f"Give this user write access to {nearest}.", True)
+    return Check("Folders", f"workspaces in {paths.data_dir()}; logs in {paths.log_dir()}")
 
 
-def _system() -> Finding:
+def _system() -> Check:
     """What only a window needs is no fault on a computer that has no display."""
     display = system_libraries.has_display()
     if missing := system_libraries.missing_needs(window=True):
         fault = display or bool(system_libraries.missing_needs(window=False))
         state = f"{', '.join(need.name for need in missing)} missing"
-        return Finding("System files", state, _install(missing), fault)
+        return Check("System files", state, _install(missing), fault)
     if not display:
         fix = "Commands work without one. For the window, start Second Reader from a desktop."
-        return Finding("Display", "none", fix)
+        return Check("Display", "none", fix)
     try:
         system_libraries.check_qt(window=True)
     except InputError as error:
-        return Finding("Display", "not answering", str(error), fault=True)
-    return Finding("Display", "ready")
+        return Check("Display", "not answering", str(error), fault=True)
+    return Check("Display", "ready")
 
 
 def _trials(can_draw: bool) -> list[_Trial]:
@@ -128,7 +128,7 @@ def _trials(can_draw: bool) -> list[_Trial]:
     ]
 
 
-def _try_apart(trial: _Trial) -> Finding:
+def _try_apart(trial: _Trial) -> Check:
     context = multiprocessing.get_context("spawn")
     inbox, outbox = context.Pipe(duplex=False)
     process = context.Process(target=_try, args=(trial, outbox))
@@ -146,19 +146,19 @@ def _try_apart(trial: _Trial) -> Finding:
 
 def _try(trial: _Trial, outbox: Connection) -> None:
     try:
-        outbox.send(Finding(trial.subject, *trial.run()))
+        outbox.send(Check(trial.subject, *trial.run()))
     except Exception as error:
         reason = str(error).strip().partition("\n")[0]
         outbox.send(_broken(trial, f"{type(error).__name__}: {reason}"))
 
 
-def _broken(trial: _Trial, reason: str) -> Finding:
+def _broken(trial: _Trial, reason: str) -> Check:
     fix = (
         "Install Second Reader again. Your workspaces are kept."
         if paths.FROZEN
         else f'Run: python -m pip install --force-reinstall "{trial.package}"'
     )
-    return Finding(trial.subject, f"{trial.package} does not work ({reason})", fix, fault=True)
+    return Check(trial.subject, f"{trial.package} does not work ({reason})", fix, fault=True)
 
 
 def _load(module: str) -> tuple[str, str]:

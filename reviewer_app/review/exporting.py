@@ -13,7 +13,7 @@ from reviewer_app.reports.report import Report
 from reviewer_app.reports.writing import check_destination
 from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.audit import refuse_overwriting
-from reviewer_app.review.reporting import Audited, Request, write
+from reviewer_app.review.reporting import Audited, ReportRequest, write
 from reviewer_app.review.review import Review
 from reviewer_app.workspace.store import Store
 
@@ -26,7 +26,7 @@ def check_export(store: Store, applicants: int, path: Path) -> None:
     refuse_overwriting(path, [store.location])
 
 
-def exporting(review: Review, request: Request) -> Callable[[Progress], Report]:
+def exporting(review: Review, request: ReportRequest) -> Callable[[Progress], Report]:
     """Take the workspace as it stands, and return the long work of writing it, for any thread."""
     check_export(review.store, len(review.row_of), request.path)
     check_destination(request.path)

@@ -11,15 +11,15 @@ from reviewer_app.applicants import map_edits
 from reviewer_app.applicants.checking import decision_counts
 from reviewer_app.applicants.choosing import headed_sheets
 from reviewer_app.applicants.column_map import ColumnMap, Meaning
-from reviewer_app.applicants.decision_reading import words_used
+from reviewer_app.applicants.decision_columns import words_used
 from reviewer_app.applicants.facts import grades_of
 from reviewer_app.applicants.headers import STAGES, Kind, header_key, kind_of
-from reviewer_app.applicants.outcomes import vocabulary, word_key
+from reviewer_app.applicants.outcomes import word_key, word_meanings
 from reviewer_app.applicants.survey import decision_columns
 from reviewer_app.applicants.tables import Table
 from reviewer_app.records import Applicant
 from reviewer_app.reports.wording import counted, outcome_words, stage_words
-from reviewer_app.review.column_maps import Draft
+from reviewer_app.review.column_maps import ImportDraft
 from reviewer_app.text.markup import plain_text
 from reviewer_app.text.spans import entry_spans, sentence_spans
 
@@ -59,10 +59,10 @@ class Choice(NamedTuple):
     is_open: bool = False  # nothing can be imported until it is made
 
 
-Line = Sequence[str | Choice]
+ChoiceRow = Sequence[str | Choice]
 
 
-class Section(NamedTuple):
+class FieldPreview(NamedTuple):
     heading: str
     remark: str
     text: str
@@ -70,18 +70,18 @@ class Section(NamedTuple):
 
 @dataclass(frozen=True)
 class Choices:
-    draft: Draft
+    draft: ImportDraft
     title: str
     summary: str
     notice: str  # what stands in the way, or else what may be unwise
-    columns: Sequence[Line]  # heading, role, option, example
-    words: Sequence[Line]  # word, meaning, count
-    sheets: Sequence[Line]  # sheet, whether read, size
-    problems: Sequence[Line]  # file, row, column, message
-    previews: Sequence[Sequence[Section]]
+    columns: Sequence[ChoiceRow]  # heading, role, option, example
+    words: Sequence[ChoiceRow]  # word, meaning, count
+    sheets: Sequence[ChoiceRow]  # sheet, whether read, size
+    problems: Sequence[ChoiceRow]  # file, row, column, message
+    previews: Sequence[Sequence[FieldPreview]]
 
 
-def choices_of(draft: Draft, known: ColumnMap | None) -> Choices:
+def choices_of(draft: ImportDraft, known: ColumnMap | None) -> Choices:
     cohort = draft.cohort
     own_stages = (*(known.decisions if known else ()), *draft.columns.decisions)
     stages = list(dict.fromkeys((*STAGES, *own_stages)))
@@ -100,7 +100,7 @@ def choices_of(draft: Draft, known: ColumnMap | None) -> Choices:
     )
 
 
-def _columns(draft: Draft, stages: Sequence[str]) -> Iterator[Line]:
+def _columns(draft: ImportDraft, stages: Sequence[str]) -> Iterator[ChoiceRow]:
     columns = draft.columns
     roles = {header_key(field): role for field, role in columns.roles.items()}
     roles |= {header_key(columns.name): "name", header_key(columns.reader): "reader"}
@@ -129,7 +129,7 @@ def _columns(draft: Draft, stages: Sequence[str]) -> Iterator[Line]:
             yield header, Choice(chosen, options), option, _example(table, header)
 
 
-def _bare_columns(draft: Draft) -> Iterator[Line]:
+def _bare_columns(draft: ImportDraft) -> Iterator[ChoiceRow]:
     """Until the ID column is settled, that is the only role to give."""
     for each in headed_sheets(draft.files, draft.columns):
         below = each.sheet.rows[each.start + 1 : each.start + 6]
@@ -170,15 +170,15 @@ def _one_line(text: str) -> str:
     return " ".join(text[:200].replace("\n", " / ").split())
 
 
-def _words(draft: Draft) -> list[Line]:
+def _words(draft: ImportDraft) -> list[ChoiceRow]:
     tables = draft.found.tables if draft.found else ()
     typed = sum(words_used(tables, draft.columns).values(), Counter[str]())
     counts: Counter[str] = Counter()
     spelling: dict[str, str] = {}
     for word, count in typed.most_common():
         counts[spelling.setdefault(word_key(word), word)] += count
-    meanings = vocabulary(draft.columns.words)
-    lines: list[Line] = []
+    meanings = word_meanings(draft.columns.words)
+    lines: list[ChoiceRow] = []
     for word in sorted(counts, key=lambda word: word_key(word) in meanings)[:_MOST_ROWS]:
         is_open = word_key(word) not in meanings
         chosen = "Choose…" if is_open else (meanings[word_key(word)] or "undecided").capitalize()
@@ -187,13 +187,13 @@ def _words(draft: Draft) -> list[Line]:
     return lines
 
 
-def _sheets(draft: Draft) -> list[Line]:
+def _sheets(draft: ImportDraft) -> list[ChoiceRow]:
     sheets = [each for each in headed_sheets(draft.files, draft.columns) if each.sheet.name]
     sheets = [each for each in sheets if each.id_index is not None]
     names = list(dict.fromkeys(each.sheet.name for each in sheets))
     named = [name for name in names if header_key(name) in map(header_key, draft.columns.sheets)]
     read = named or [each.sheet.name for each in sheets if not each.sheet.hidden]
-    lines: list[Line] = []
+    lines: list[ChoiceRow] = []
     for each in sheets if len(sheets) > 1 else ():
         name = each.sheet.name
         others = tuple(other for other in dict.fromkeys(read) if other != name)
@@ -207,8 +207,8 @@ def _sheets(draft: Draft) -> list[Line]:
     return lines
 
 
-def _problems(draft: Draft) -> list[Line]:
-    lines: list[Line] = [
+def _problems(draft: ImportDraft) -> list[ChoiceRow]:
+    lines: list[ChoiceRow] = [
         (each.file, str(each.row or ""), each.column or "", each.message)
         for each in draft.problems[:_MOST_ROWS]
     ]
@@ -217,7 +217,7 @@ def _problems(draft: Draft) -> list[Line]:
     return lines
 
 
-def _notice(draft: Draft) -> str:
+def _notice(draft: ImportDraft) -> str:
     if draft.fault:  # Its last sentence sends those at a terminal to the column map.
         return _ABOUT_THE_MAP.sub(r"\1 below.", draft.fault)
     inputs = draft.columns.inputs
@@ -230,12 +230,12 @@ def _notice(draft: Draft) -> str:
     )
 
 
-def _preview(applicant: Applicant, columns: ColumnMap) -> Iterator[Section]:
+def _preview(applicant: Applicant, columns: ColumnMap) -> Iterator[FieldPreview]:
     decided = [
         f"{stage_words(stage)}: {outcome_words(outcome)}"
         for stage, outcome in applicant.decisions.items()
     ]
-    yield Section(applicant.id, applicant.name, "\n".join(decided))
+    yield FieldPreview(applicant.id, applicant.name, "\n".join(decided))
     for field in columns.fields:
         text = applicant.fields.get(field, "")
         remark = "never an input" if field not in columns.inputs else ""
@@ -249,4 +249,4 @@ def _preview(applicant: Applicant, columns: ColumnMap) -> Iterator[Section]:
         elif field in columns.essays:
             remark = counted(len(sentence_spans(text)), "sentence")
         shortened = f"{text[:_PREVIEW_CHARACTERS]}…" if len(text) > _PREVIEW_CHARACTERS else text
-        yield Section(columns.heading(field), remark if text else "blank", shortened)
+        yield FieldPreview(columns.heading(field), remark if text else "blank", shortened)

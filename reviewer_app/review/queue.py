@@ -38,7 +38,7 @@ class Place(msgspec.Struct, frozen=True):
     applicant_id: str | None = None
 
 
-class Entry(NamedTuple):
+class QueueRow(NamedTuple):
     id: str
     name: str
     outcome: Outcome | None
@@ -62,10 +62,10 @@ class Queue:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def entry(self, position: int) -> Entry:
+    def entry(self, position: int) -> QueueRow:
         row = int(self.rows[position])
         outcome, rank = _OUTCOMES[self.outcomes[row]], int(self.flag_ranks[row])
-        return Entry(self.ids[row], self.names[row], outcome, rank, self.answers.get(row))
+        return QueueRow(self.ids[row], self.names[row], outcome, rank, self.answers.get(row))
 
     def position_of(self, applicant_id: str | None) -> int | None:
         found = np.flatnonzero(self.rows == self.row_of.get(applicant_id or "", -1))

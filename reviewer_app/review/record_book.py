@@ -10,13 +10,13 @@ import msgspec
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.records import Answer, Outcome
-from reviewer_app.reports.sheets import Column, write_csv
+from reviewer_app.reports.spreadsheets import Column, write_csv
 from reviewer_app.reports.wording import answer_words, counted, outcome_words
 from reviewer_app.review.review import Review
 from reviewer_app.safe_write import replacing
 from reviewer_app.workspace import verification
 from reviewer_app.workspace.store import Store
-from reviewer_app.workspace.verification import Entry
+from reviewer_app.workspace.verification import RecordEntry
 
 HEADERS = ("Entry", "When", "Who", "Applicant", "What")
 _HIDDEN = "Hidden until you decide, reveal or audit"
@@ -28,7 +28,7 @@ _ACTION_WORDS = {
 }
 
 
-class Line(NamedTuple):
+class RecordLine(NamedTuple):
     number: int
     when: str
     who: str
@@ -36,7 +36,7 @@ class Line(NamedTuple):
     what: str
 
 
-def read_record(review: Review, progress: Progress) -> list[Line]:
+def read_record(review: Review, progress: Progress) -> list[RecordLine]:
     """Return the record, newest first. It gives away nothing to which this person is blind."""
 
     def sees(applicant_id: str, stage: str) -> bool:
@@ -52,7 +52,7 @@ def read_record(review: Review, progress: Progress) -> list[Line]:
     return lines
 
 
-def matching(lines: list[Line], text: str) -> list[Line]:
+def matching(lines: list[RecordLine], text: str) -> list[RecordLine]:
     words = text.casefold().split()
     return [line for line in lines if all(w in " ".join(line[1:]).casefold() for w in words)]
 
@@ -89,7 +89,9 @@ def export_record(store: Store, path: Path, progress: Progress) -> None:
         store.log("exported the record", {"entries": len(entries)})
 
 
-def line_of(entry: Entry, sees: Callable[[str, str], bool] = lambda *slot: True) -> Line:
+def line_of(
+    entry: RecordEntry, sees: Callable[[str, str], bool] = lambda *slot: True
+) -> RecordLine:
     detail = msgspec.json.decode(entry.detail)
     applicant = entry.applicant_id or ("" if entry.key is None else f"(erased, no. {entry.key})")
     tells = entry.action in ("decided", "resolved") and entry.applicant_id is not None
@@ -100,10 +102,10 @@ def line_of(entry: Entry, sees: Callable[[str, str], bool] = lambda *slot: True)
     else:
         what = _words(entry.action, detail)
     when = f"{datetime.fromisoformat(entry.at).astimezone():%Y-%m-%d %H:%M:%S %z}"
-    return Line(entry.number, when, entry.person, applicant, what)
+    return RecordLine(entry.number, when, entry.person, applicant, what)
 
 
-def _entries(store: Store) -> list[Entry]:
+def _entries(store: Store) -> list[RecordEntry]:
     store.require_director("read the record")
     return store.read(verification.load_entries)
 

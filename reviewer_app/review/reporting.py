@@ -24,7 +24,7 @@ NO_MODEL = (
 
 
 @dataclass(frozen=True)
-class Request:
+class ReportRequest:
     """Which report is wanted, and where."""
 
     path: Path
@@ -50,7 +50,7 @@ class Audited:
 
 def write(
     audited: Audited,
-    request: Request,
+    request: ReportRequest,
     progress: Progress,
     complete: Callable[[Case], Case] = lambda case: case,
 ) -> Report:
@@ -78,7 +78,7 @@ def write(
     return report
 
 
-def _rows(findings: Findings, request: Request) -> list[int]:
+def _rows(findings: Findings, request: ReportRequest) -> list[int]:
     if request.only is None and not request.everyone:
         return [int(row) for row in findings.flagged]
     undecided_last = np.where(findings.rank > 0, findings.rank, len(findings.rank) + 1)

@@ -15,7 +15,7 @@ from reviewer_app.review.custody import keep_backed_up
 from reviewer_app.review.exporting import check_export, export_decisions, exporting
 from reviewer_app.review.importing import import_into, known_columns
 from reviewer_app.review.opening import discarding_on_failure
-from reviewer_app.review.reporting import Request
+from reviewer_app.review.reporting import ReportRequest
 from reviewer_app.review.review import Review
 from reviewer_app.settings import Device
 from reviewer_app.workspace.importing import ImportPlan
@@ -55,7 +55,7 @@ def import_files(
 
 
 def export_workspace(
-    location: str, request: Request, stage: str | None, device: Device, progress: Progress
+    location: str, request: ReportRequest, stage: str | None, device: Device, progress: Progress
 ) -> Report:
     with open_at_console(location) as store:
         review = Review(store, device)

@@ -11,12 +11,12 @@ from reviewer_app.records import Applicant, DerivedKind
 class Source(Protocol):
     def applicants(self, ids: Sequence[str]) -> list[Applicant]: ...
     def derived(
-        self, kind: DerivedKind, source: str, ids: Sequence[str] | None = None
+        self, kind: DerivedKind, made_by: str, ids: Sequence[str] | None = None
     ) -> dict[str, bytes]: ...
     def put_derived(
         self,
         kind: DerivedKind,
-        source: str,
+        made_by: str,
         values: Mapping[str, bytes],
         made_from: Sequence[Applicant] = (),
     ) -> None: ...
@@ -36,19 +36,19 @@ class Unsaved:
         return [self._applicants[id] for id in ids]
 
     def derived(
-        self, kind: DerivedKind, source: str, ids: Sequence[str] | None = None
+        self, kind: DerivedKind, made_by: str, ids: Sequence[str] | None = None
     ) -> dict[str, bytes]:
-        held = self._derived.get((kind, source), {})
+        held = self._derived.get((kind, made_by), {})
         return dict(held) if ids is None else {id: held[id] for id in ids if id in held}
 
     def put_derived(
         self,
         kind: DerivedKind,
-        source: str,
+        made_by: str,
         values: Mapping[str, bytes],
         made_from: Sequence[Applicant] = (),
     ) -> None:
-        self._derived.setdefault((kind, source), {}).update(values)
+        self._derived.setdefault((kind, made_by), {}).update(values)
 
     def setting(self, key: str) -> Any:
         return self._settings.get(key)

@@ -36,7 +36,7 @@ Notice = Callable[[str], object]  # called from another thread
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainingRequest:
     stage: str
     preset: str = "default"
     teacher: str = ""  # a pretrained encoder's name or folder
@@ -57,27 +57,38 @@ def models_dir() -> Path:
 
 
 def train(
-    review: Review, recipe: Recipe, progress: Progress, notice: Notice
+    review: Review, request: TrainingRequest, progress: Progress, notice: Notice
 ) -> tuple[Path, Bundle]:
     """Train on the office's decisions, keep the bundle among this user's models, and return it."""
     models_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
     name = f"{Path(review.store.location).stem} {datetime.now():%Y-%m-%d %H.%M.%S}"
     out = models_dir() / f"{name}{paths.BUNDLE_SUFFIX}"
-    _run("train", review, recipe, out, progress, notice)
+    _run("train", review, request, out, progress, notice)
     return out, read_bundle(out)
 
 
-def evaluate(review: Review, recipe: Recipe, out: Path, progress: Progress, notice: Notice) -> None:
-    """Write the report that compares this recipe with simpler models and with people."""
-    _run("evaluate", review, recipe, out, progress, notice)
+def evaluate(
+    review: Review, request: TrainingRequest, out: Path, progress: Progress, notice: Notice
+) -> None:
+    """Write the report that compares such a model with simpler models and with people."""
+    _run("evaluate", review, request, out, progress, notice)
 
 
 def _run(
-    job: str, review: Review, recipe: Recipe, out: Path, progress: Progress, notice: Notice
+    job: str,
+    review: Review,
+    request: TrainingRequest,
+    out: Path,
+    progress: Progress,
+    notice: Notice,
 ) -> None:
     command = [*_trainer(), job, "--progress=json", f"--out={out}"]
-    command += [f"--stage={recipe.stage}", f"--preset={recipe.preset}", f"--device={review.device}"]
-    command += [f"--teacher={recipe.teacher}"] if recipe.teacher else []
+    command += [
+        f"--stage={request.stage}",
+        f"--preset={request.preset}",
+        f"--device={review.device}",
+    ]
+    command += [f"--teacher={request.teacher}"] if request.teacher else []
     with subprocess.Popen(
         [*command, "--", review.store.location],
         stdin=subprocess.PIPE,

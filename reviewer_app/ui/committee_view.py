@@ -13,7 +13,7 @@ from reviewer_app.ui.export_dialog import ExportDialog
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.room.flag_card import FlagCard
-from reviewer_app.ui.room.links import Line, Section
+from reviewer_app.ui.room.links import Line, LineGroup
 from reviewer_app.ui.room.opinions import Opinions, reason_lines
 from reviewer_app.ui.room.spread import Spread
 from reviewer_app.ui.widgets import STRETCH, button, column, label, present, row, scroller
@@ -53,7 +53,7 @@ class CommitteeView(QWidget):
         )
         self.spread = Spread(presenter, looks, enlarge=3)
         self.opinions, self.flag = Opinions(), FlagCard(presenter)
-        self.why, self.notes = Section("The model's reasons"), Section("Notes")
+        self.why, self.notes = LineGroup("The model's reasons"), LineGroup("Notes")
         self._side = scroller(
             column(self.opinions, self.flag, self.why, self.notes, STRETCH, spacing=10)
         )

@@ -11,7 +11,7 @@ from reviewer_app.reports import decisions
 from reviewer_app.reports.report import Report, headline
 from reviewer_app.reports.wording import counted
 from reviewer_app.review.exporting import export_decisions, exporting
-from reviewer_app.review.reporting import Request
+from reviewer_app.review.reporting import ReportRequest
 from reviewer_app.ui import widgets
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import FormDialog
@@ -70,7 +70,7 @@ class ExportDialog(FormDialog):
         if path := widgets.choose_destination(
             home, "Export cases", suggested, f"{_FORMATS[suffix]} (*{suffix})"
         ):
-            export(home, presenter, Request(path, cases == "everyone", passages, names, only))
+            export(home, presenter, ReportRequest(path, cases == "everyone", passages, names, only))
 
 
 class DecisionsDialog(FormDialog):
@@ -112,7 +112,7 @@ class DecisionsDialog(FormDialog):
         )
 
 
-def export(parent: QWidget, presenter: Presenter, request: Request) -> None:
+def export(parent: QWidget, presenter: Presenter, request: ReportRequest) -> None:
     def done(report: Report) -> None:
         offer_to_open(parent, f"{headline(report)}\n\nSaved as {request.path}", request.path)
 

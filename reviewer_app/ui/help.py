@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer_app.paths import MANUAL
-from reviewer_app.review.doctor import Finding, examine, verdict, write_up
+from reviewer_app.review.doctor import Check, conclusion, examine, write_up
 from reviewer_app.ui.tasks import Tasks
 from reviewer_app.ui.theme import theme
 from reviewer_app.ui.waiting import wait_for
@@ -162,17 +162,17 @@ class Manual(QDialog):
 
 
 class CheckUp(QDialog):
-    def __init__(self, parent: QWidget, findings: list[Finding]) -> None:
+    def __init__(self, parent: QWidget, checks: list[Check]) -> None:
         super().__init__(parent)
         self.setWindowTitle("This installation")
-        self.findings = QTextBrowser(openLinks=False)
-        self.findings.setAccessibleName("Findings")
-        rows = "".join(map(_table_row, findings))
-        self.findings.setHtml(f"<table cellpadding='5'>{rows}</table>")
-        copy = button("Copy", lambda: QApplication.clipboard().setText(write_up(findings)))
+        self.checks = QTextBrowser(openLinks=False)
+        self.checks.setAccessibleName("Checks")
+        rows = "".join(map(_table_row, checks))
+        self.checks.setHtml(f"<table cellpadding='5'>{rows}</table>")
+        copy = button("Copy", lambda: QApplication.clipboard().setText(write_up(checks)))
         note = label("This holds nothing about any applicant.", "muted", wrap=False)
         foot = row(note, STRETCH, copy, button("Close", self.accept, "primary"))
-        self.setLayout(column(label(verdict(findings), "heading"), self.findings, foot, margin=12))
+        self.setLayout(column(label(conclusion(checks), "heading"), self.checks, foot, margin=12))
         self.resize(760, 620)
 
 
@@ -185,16 +185,16 @@ def show_manual(parent: QWidget) -> None:
 
 def show_check_up(parent: QWidget, tasks: Tasks) -> None:
     title = "Checking this installation"
-    wait_for(parent, tasks, title, examine, lambda findings: present(CheckUp(parent, findings)))
+    wait_for(parent, tasks, title, examine, lambda checks: present(CheckUp(parent, checks)))
 
 
-def _table_row(finding: Finding) -> str:
+def _table_row(check: Check) -> str:
     colours = theme().colours
-    colour = colours.no if finding.fault else colours.muted if finding.fix else colours.yes
-    words = "<br>".join(html.escape(text) for text in (finding.state, finding.fix) if text)
+    colour = colours.no if check.fault else colours.muted if check.fix else colours.yes
+    words = "<br>".join(html.escape(text) for text in (check.state, check.fix) if text)
     return (
-        f"<tr><td style='color: {colour}'>{finding.mark}</td>"
-        f"<td style='white-space: nowrap'><b>{finding.subject}</b></td><td>{words}</td></tr>"
+        f"<tr><td style='color: {colour}'>{check.mark}</td>"
+        f"<td style='white-space: nowrap'><b>{check.subject}</b></td><td>{words}</td></tr>"
     )
 
 

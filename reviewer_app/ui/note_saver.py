@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from reviewer_app.errors import ConflictError
 from reviewer_app.records import Note
-from reviewer_app.review.deciding import Draft, merge_draft, save_draft
+from reviewer_app.review.deciding import NoteDraft, merge_draft, save_draft
 from reviewer_app.review.review import Review
 from reviewer_app.ui.tasks import Tasks
 
@@ -19,7 +19,7 @@ class NoteSaver(QObject):
     def __init__(self, review: Review, tasks: Tasks, parent: QObject) -> None:
         super().__init__(parent)
         self._review, self._tasks = review, tasks
-        self._drafts: dict[str, Draft] = {}
+        self._drafts: dict[str, NoteDraft] = {}
         self._saving: set[str] = set()
         self.unsaved: dict[str, str] = {}  # by applicant
         self.failing = False
@@ -32,7 +32,7 @@ class NoteSaver(QObject):
         if id in self.unsaved:
             return self.unsaved[id]
         if id not in self._drafts or saved.version > self._drafts[id].saved.version:
-            self._drafts[id] = Draft(saved)
+            self._drafts[id] = NoteDraft(saved)
         return self._drafts[id].saved.text
 
     def typed(self, applicant_id: str, text: str) -> None:
@@ -51,7 +51,7 @@ class NoteSaver(QObject):
         else:
             then()
 
-    def _save(self, applicant_id: str, draft: Draft, text: str) -> None:
+    def _save(self, applicant_id: str, draft: NoteDraft, text: str) -> None:
         def work() -> str:
             try:
                 save_draft(self._review, draft, text)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.errors import DamagedWorkspaceError, InputError, PassphraseError
 from reviewer_app.model.bundle import Bundle, read_bundle
 from reviewer_app.progress import Progress
@@ -24,7 +24,7 @@ from reviewer_app.review.opening import (
 )
 from reviewer_app.review.review import Review
 from reviewer_app.settings import Device, current_person
-from reviewer_app.ui.import_preview import preview_import
+from reviewer_app.ui.importing.changes import preview_import
 from reviewer_app.ui.importing.dialog import choose_columns
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.models.pane import adopt_bundle

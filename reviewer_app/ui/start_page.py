@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from reviewer_app.settings import current_person
 from reviewer_app.ui.looks import Looks
-from reviewer_app.ui.room.links import Line, Section
+from reviewer_app.ui.room.links import Line, LineGroup
 from reviewer_app.ui.widgets import STRETCH, app_icon, button, card, column, label, literal, row
 
 
@@ -56,7 +56,7 @@ class StartPage(QWidget):
             margin=18,
             spacing=8,
         )
-        self.recent = Section("Recent workspaces")
+        self.recent = LineGroup("Recent workspaces")
         self.person = button("", self.name_wanted.emit, "link")
         other = button("Open a workspace…", self.workspace_wanted.emit)
         join = button("Join a committee…", self.committee_wanted.emit)

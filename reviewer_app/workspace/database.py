@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Engine
 from reviewer_app.errors import StorageError
 
 T = TypeVar("T")
-Job = Callable[[Connection], T]
+Transaction = Callable[[Connection], T]
 
 
 class ChecksumError(Exception):
@@ -49,7 +49,7 @@ class Database(ABC):
         self.close()
 
     @abstractmethod
-    def run(self, job: Job[T], *, write: bool = False, about: str | None = None) -> T:
+    def run(self, job: Transaction[T], *, write: bool = False, about: str | None = None) -> T:
         """Do a job in one transaction. Writers take turns, so a job may check and then write.
 
         A write that touches only the applicant `about` need not wait for one about another.

@@ -16,12 +16,12 @@ _PUT = text(
 
 
 def load_derived(
-    connection: Connection, kind: DerivedKind, source: str, ids: Sequence[str] | None
+    connection: Connection, kind: DerivedKind, made_by: str, ids: Sequence[str] | None
 ) -> dict[str, bytes]:
     query = (
         select(applicants.c.id, derived.c.value)
         .join_from(derived, applicants)
-        .where(derived.c.kind == kind, derived.c.source == source)
+        .where(derived.c.kind == kind, derived.c.source == made_by)
     )
     queries = (
         [query] if ids is None else [query.where(applicants.c.id.in_(b)) for b in batches(ids)]
@@ -38,7 +38,7 @@ def load_derived(
 def put_derived(
     connection: Connection,
     kind: DerivedKind,
-    source: str,
+    made_by: str,
     values: Mapping[str, bytes],
     fingerprints: Mapping[str, str],
 ) -> None:
@@ -46,7 +46,7 @@ def put_derived(
     held = select(applicants.c.id, applicants.c.key, applicants.c.fingerprint)
     for batch in batches(list(values)):
         rows = [
-            {"kind": kind, "applicant": key, "source": source, "value": values[applicant_id]}
+            {"kind": kind, "applicant": key, "source": made_by, "value": values[applicant_id]}
             for applicant_id, key, now in connection.execute(held.where(applicants.c.id.in_(batch)))
             if fingerprints.get(applicant_id, now) == now
         ]

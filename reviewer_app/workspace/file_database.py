@@ -16,7 +16,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlcipher3 import dbapi2 as sqlite
 
 from reviewer_app.errors import DamagedWorkspaceError, InputError, PassphraseError, StorageError
-from reviewer_app.workspace.database import ChecksumError, Database, Job, T
+from reviewer_app.workspace.database import ChecksumError, Database, T, Transaction
 
 PLAIN_MARK = b"SQLite format 3\0"
 # An encrypted file starts with its 16-byte salt. Fixing four of those bytes tells it from a
@@ -107,7 +107,7 @@ class FileDatabase(Database):
         )
         super().__init__(shown_as or str(path), engine, _lock_for(path))
 
-    def run(self, job: Job[T], *, write: bool = False, about: str | None = None) -> T:
+    def run(self, job: Transaction[T], *, write: bool = False, about: str | None = None) -> T:
         with self.raw() as raw, self.connection().begin():
             raw.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             return job(self.connection())

@@ -40,7 +40,7 @@ def directors_role(connection: Connection) -> str:
     return connection.execute(_OWNER).scalar_one()
 
 
-def standing(connection: Connection) -> tuple[str, bool, bool] | None:
+def membership(connection: Connection) -> tuple[str, bool, bool] | None:
     """Return the caller's login, whether they are a member and whether a director.
 
     Return None if the database holds no workspace.

@@ -13,7 +13,7 @@ from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from reviewer_app.errors import InputError, PassphraseError, StorageError
-from reviewer_app.workspace.database import ChecksumError, Database, Job, T
+from reviewer_app.workspace.database import ChecksumError, Database, T, Transaction
 from reviewer_app.workspace.server_address import connection_options
 
 SCHEMA = "second_reader"
@@ -54,7 +54,7 @@ class ServerDatabase(Database):
         )
         super().__init__(url, engine, RLock())
 
-    def run(self, job: Job[T], *, write: bool = False, about: str | None = None) -> T:
+    def run(self, job: Transaction[T], *, write: bool = False, about: str | None = None) -> T:
         """Repeat the job if the connection drops. Each change checks whether it already stands."""
         failing_since = None
         while True:

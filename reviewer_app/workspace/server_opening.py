@@ -15,7 +15,7 @@ def open_server(url: str, password: str | None, create: bool) -> Store:
     try:
         if create and not _holds_workspace(database):
             database.run(_create, write=True)
-        standing = database.run(people.standing)
+        standing = database.run(people.membership)
         if standing is None:
             raise InputError(f"There is no workspace at {url} yet. A director can create one.")
         login, is_member, is_director = standing
@@ -55,7 +55,7 @@ def create_committee(
 def _holds_workspace(database: ServerDatabase) -> bool:
     """Say whether the database holds a workspace, having created the database if need be."""
     try:
-        return database.run(people.standing) is not None
+        return database.run(people.membership) is not None
     except NoDatabaseError:
         database.create_database()
         return False

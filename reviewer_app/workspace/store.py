@@ -187,15 +187,15 @@ class Store:
     # Derived results
 
     def derived(
-        self, kind: DerivedKind, source: str, ids: Iterable[str] | None = None
+        self, kind: DerivedKind, made_by: str, ids: Iterable[str] | None = None
     ) -> dict[str, bytes]:
-        """Return the stored results that `source` made, by applicant ID."""
-        return self.read(load_derived, kind, source, None if ids is None else list(ids))
+        """Return the stored results that `made_by` made, by applicant ID."""
+        return self.read(load_derived, kind, made_by, None if ids is None else list(ids))
 
     def put_derived(
         self,
         kind: DerivedKind,
-        source: str,
+        made_by: str,
         values: Mapping[str, bytes],
         made_from: Sequence[Applicant] = (),
     ) -> None:
@@ -203,7 +203,7 @@ class Store:
         fingerprints = {applicant.id: fingerprint(applicant) for applicant in made_from}
         # In several transactions, so that a decision never waits long behind a large put.
         for batch in batches(list(values.items()), 4000):
-            self.write(put_derived, kind, source, dict(batch), fingerprints)
+            self.write(put_derived, kind, made_by, dict(batch), fingerprints)
 
     # The record
 

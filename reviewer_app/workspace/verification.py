@@ -12,7 +12,7 @@ from reviewer_app.workspace.schema import applicants, decisions, record, workspa
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class RecordEntry:
     number: int
     at: str
     person: str
@@ -30,13 +30,13 @@ class Verification:
     fault: str = ""  # the first thing found wrong
 
 
-def load_entries(connection: Connection, applicant_id: str | None = None) -> list[Entry]:
+def load_entries(connection: Connection, applicant_id: str | None = None) -> list[RecordEntry]:
     query = select(record, applicants.c.id).outerjoin(
         applicants, record.c.applicant == applicants.c.key
     )
     if applicant_id is not None:
         query = query.where(applicants.c.id == applicant_id)
-    return [Entry(*row) for row in connection.execute(query.order_by(record.c.number))]
+    return [RecordEntry(*row) for row in connection.execute(query.order_by(record.c.number))]
 
 
 def verify(connection: Connection, progress: Progress) -> Verification:
@@ -46,7 +46,7 @@ def verify(connection: Connection, progress: Progress) -> Verification:
     return Verification(length, head, fault)
 
 
-def _chain_fault(entries: list[Entry], length: int, head: str, progress: Progress) -> str:
+def _chain_fault(entries: list[RecordEntry], length: int, head: str, progress: Progress) -> str:
     previous = ""
     for number, entry in enumerate(entries, start=1):
         if number % 5000 == 0:
@@ -62,7 +62,7 @@ def _chain_fault(entries: list[Entry], length: int, head: str, progress: Progres
     return ""
 
 
-def _decision_fault(connection: Connection, entries: list[Entry]) -> str:
+def _decision_fault(connection: Connection, entries: list[RecordEntry]) -> str:
     erased = {entry.key for entry in entries if entry.action == "erased"}
     imports = {entry.number for entry in entries if entry.action == "imported"}
     expected = {e.number: e for e in entries if e.action == "decided" and e.key not in erased}
@@ -75,7 +75,7 @@ def _decision_fault(connection: Connection, entries: list[Entry]) -> str:
     return f"The decision that entry {min(expected)} records is missing." if expected else ""
 
 
-def _agree(entry: Entry, row: dict[str, Any]) -> bool:
+def _agree(entry: RecordEntry, row: dict[str, Any]) -> bool:
     recorded = msgspec.json.decode(entry.detail)
     recorded |= {"applicant": entry.key, "person": entry.person, "at": entry.at}
     return all(row[name] == value for name, value in recorded.items() if name in row)

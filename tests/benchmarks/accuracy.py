@@ -25,7 +25,7 @@ from model_export.paper import cross_validate_paper
 from model_export.training import make_bundle
 from model_export.workers import on_device
 from reviewer_app.applicants.column_map import load_columns
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.model.scorer import Scorer
 from reviewer_app.progress import quiet
 from reviewer_app.settings import DEFAULT_ENCODER

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.model.bundle import read_bundle
 from reviewer_app.model.scorer import Scorer
 from reviewer_app.progress import quiet

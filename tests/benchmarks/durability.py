@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.progress import quiet
 from reviewer_app.records import Decision, Note, Outcome
 from reviewer_app.review import custody

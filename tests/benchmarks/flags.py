@@ -17,7 +17,7 @@ import numpy as np
 
 from reviewer_app.applicants.column_map import load_columns
 from reviewer_app.applicants.facts import number_of
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.flags.consistency import consistency
 from reviewer_app.flags.findings import find_flags
 from reviewer_app.flags.neighbours import K, nearest

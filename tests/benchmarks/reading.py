@@ -16,7 +16,7 @@ import pandas as pd
 
 from reviewer_app.applicants import facts, limits
 from reviewer_app.applicants.cohort import passages_of
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from tests.unit.applicants.files import TABLE, workbook
 
 APPLICANTS = 3083
@@ -29,7 +29,7 @@ PEERS = {
 READ_ONE = """
 import sys
 from pathlib import Path
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.errors import InputError
 try:
     read_cohort([Path(sys.argv[1])])

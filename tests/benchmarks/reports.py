@@ -21,7 +21,7 @@ import numpy as np
 
 from reviewer_app.flags.neighbours import Nearest
 from reviewer_app.records import Neighbour
-from reviewer_app.reports.insights.sections import Evidence, sections
+from reviewer_app.reports.insights.sections import InsightInput, sections
 from reviewer_app.reports.writing import SUFFIXES, write_report
 from tests import made_up_cycle
 
@@ -87,7 +87,7 @@ def measure(size, job):
         start = last = time.process_time()
         waiting = time.thread_time()
         if job == "insights":
-            running = worker.submit(sections, Evidence(pool, "offer", flagged, ()))
+            running = worker.submit(sections, InsightInput(pool, "offer", flagged, ()))
         else:
             running = worker.submit(write_report, report, Path(folder) / f"report{suffix}")
         stall = 0.0

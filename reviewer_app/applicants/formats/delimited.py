@@ -9,8 +9,8 @@ from itertools import islice
 from typing import TextIO
 
 from reviewer_app.applicants import limits
+from reviewer_app.applicants.formats.input_files import InputFile
 from reviewer_app.applicants.formats.sheet import Row, Sheet, gather
-from reviewer_app.applicants.formats.sources import Source
 from reviewer_app.applicants.headers import Kind, kind_of
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
@@ -23,21 +23,21 @@ _SAMPLE_ROWS = 30
 csv.field_size_limit(limits.ROW_CHARACTERS)
 
 
-def read_delimited(source: Source, progress: Progress) -> Sheet:
+def read_delimited(given: InputFile, progress: Progress) -> Sheet:
     remarks: list[tuple[int, str]] = []
-    with source.open_text() as text:
+    with given.open_text() as text:
         sample = text.read(_SAMPLE_CHARACTERS)
         text.seek(0)
         if declared := _SEPARATOR_LINE.match(sample):
             text.readline()
         separator = declared[1] if declared else _likeliest_separator(sample)
-        rows = gather(source.name, _rows(source.name, text, separator, remarks), progress)
-    return Sheet(source.name, rows, separator=separator, remarks=remarks)
+        rows = gather(given.name, _rows(given.name, text, separator, remarks), progress)
+    return Sheet(given.name, rows, separator=separator, remarks=remarks)
 
 
-def first_rows(source: Source) -> tuple[str, list[list[str]]]:
+def first_rows(given: InputFile) -> tuple[str, list[list[str]]]:
     """Return the likeliest separator and the first rows, to tell a table from a text document."""
-    with source.open_text() as text:
+    with given.open_text() as text:
         sample = text.read(_SAMPLE_CHARACTERS)
     separator = _likeliest_separator(sample)
     return separator, _sample_rows(sample, separator)

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from reviewer_app.applicants import limits
-from reviewer_app.applicants.formats.sources import Source, damaged, empty, locked
+from reviewer_app.applicants.formats.input_files import InputFile, damaged, empty, locked
 from reviewer_app.errors import InputError
 from reviewer_app.text.normalise import normalise
 
@@ -19,7 +19,7 @@ _PDFIUM = threading.Lock()  # PDFium crashes if two threads are in it.
 
 
 @dataclass(frozen=True)
-class Paper:
+class LooseDocument:
     """A document before it is matched to an applicant."""
 
     name: str
@@ -28,27 +28,27 @@ class Paper:
     fault: str = ""  # why some or all of its text is missing
 
 
-def read_document(source: Source) -> Paper:
+def read_document(given: InputFile) -> LooseDocument:
     """Read one document. A fault in it is kept to report, so that it cannot stop the others."""
     try:
-        limits.check_size(source.name, source.size, limits.DOCUMENT_BYTES)
-        if not source.size:
-            raise empty(source.name)
-        content, fault = source.read(), ""
-        if source.suffix == ".pdf":
-            text, fault = _pdf_text(source.name, content)
-        elif source.suffix == ".docx":
-            text = _word_text(source)
+        limits.check_size(given.name, given.size, limits.DOCUMENT_BYTES)
+        if not given.size:
+            raise empty(given.name)
+        content, fault = given.read(), ""
+        if given.suffix == ".pdf":
+            text, fault = _pdf_text(given.name, content)
+        elif given.suffix == ".docx":
+            text = _word_text(given)
         else:
-            with source.open_text() as file:
+            with given.open_text() as file:
                 text = file.read()
-        limits.check_count(source.name, len(text), limits.CELL_CHARACTERS, "characters")
+        limits.check_count(given.name, len(text), limits.CELL_CHARACTERS, "characters")
     except InputError as error:
-        return Paper(source.name, fault=str(error).replace(source.name, "This file", 1))
+        return LooseDocument(given.name, fault=str(error).replace(given.name, "This file", 1))
     text = normalise(text)
     if not text and not fault:
         fault = "It has no text: it is empty, or holds only pictures. Read the original."
-    return Paper(source.name, content, text, fault)
+    return LooseDocument(given.name, content, text, fault)
 
 
 def _pdf_text(name: str, content: bytes) -> tuple[str, str]:
@@ -87,18 +87,18 @@ def _unwrapped(text: str) -> str:
     return "".join(line + end for line, end in zip(lines, ends, strict=True)).strip()
 
 
-def _word_text(source: Source) -> str:
-    with source.open() as file:
+def _word_text(given: InputFile) -> str:
+    with given.open() as file:
         content = file.read()
         if content.startswith(b"\xd0\xcf\x11\xe0"):  # Word wraps an encrypted file in its old form.
-            raise locked(source.name)
+            raise locked(given.name)
         with ZipFile(io.BytesIO(content)) as archive:
-            limits.check_unpacked(source.name, archive, limits.DOCUMENT_BYTES)
+            limits.check_unpacked(given.name, archive, limits.DOCUMENT_BYTES)
             try:
                 body = ElementTree.fromstring(archive.read("word/document.xml"))
                 return "".join(_word_pieces(body))
             except (KeyError, RuntimeError, ElementTree.ParseError) as error:
-                raise damaged(source.name) from error
+                raise damaged(given.name) from error
 
 
 def _word_pieces(element: ElementTree.Element) -> Iterator[str]:

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from reviewer_app.applicants import limits
+from reviewer_app.applicants.formats.input_files import InputFile
 from reviewer_app.applicants.formats.sheet import Row, Sheet, gather
-from reviewer_app.applicants.formats.sources import Source
 from reviewer_app.applicants.headers import Kind, kind_of
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
@@ -22,25 +22,25 @@ class _RepeatedKeyError(ValueError):
     pass
 
 
-def read_json(source: Source, progress: Progress) -> list[Sheet]:
+def read_json(given: InputFile, progress: Progress) -> list[Sheet]:
     try:
-        with source.open_text() as text:
+        with given.open_text() as text:
             first = text.readline(limits.ROW_CHARACTERS).strip()
             second = text.read(1000).lstrip()
             text.seek(0)
             one_a_line = first.startswith("{") and first.endswith("}") and second.startswith("{")
-            if one_a_line or (not first and source.suffix != ".json"):
+            if one_a_line or (not first and given.suffix != ".json"):
                 lines = iter(partial(text.readline, limits.ROW_CHARACTERS), "")
                 records: Iterable[Any] = (
-                    _decode(source.name, line, number) if line.strip() else {}
+                    _decode(given.name, line, number) if line.strip() else {}
                     for number, line in enumerate(lines)
                 )
-                return [_sheet(source.name, "", records, progress)]
-            limits.check_size(source.name, source.size, limits.JSON_BYTES)
-            whole = _decode(source.name, "".join(iter(partial(text.read, 1 << 20), "")), 0)
-        return [_sheet(source.name, name, each, progress) for name, each in _lists(whole).items()]
+                return [_sheet(given.name, "", records, progress)]
+            limits.check_size(given.name, given.size, limits.JSON_BYTES)
+            whole = _decode(given.name, "".join(iter(partial(text.read, 1 << 20), "")), 0)
+        return [_sheet(given.name, name, each, progress) for name, each in _lists(whole).items()]
     except RecursionError as error:
-        raise InputError(f"{source.name} is nested too deeply. Export flat records.") from error
+        raise InputError(f"{given.name} is nested too deeply. Export flat records.") from error
 
 
 def _decode(name: str, text: str, lines_before: int) -> Any:

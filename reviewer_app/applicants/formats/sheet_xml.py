@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from reviewer_app.applicants import limits
-from reviewer_app.applicants.formats.sources import damaged
+from reviewer_app.applicants.formats.input_files import damaged
 from reviewer_app.errors import InputError
 
 Formats = dict[int, list[tuple[int, str]]]  # row to each column and its number format

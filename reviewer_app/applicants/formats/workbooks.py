@@ -17,27 +17,27 @@ from python_calamine import (
 
 from reviewer_app.applicants import limits
 from reviewer_app.applicants.formats import sheet_xml
+from reviewer_app.applicants.formats.input_files import InputFile, damaged, locked
 from reviewer_app.applicants.formats.sheet import Row, Sheet, gather
-from reviewer_app.applicants.formats.sources import Source, damaged, locked
 from reviewer_app.progress import Progress
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
-def read_workbook(source: Source, progress: Progress) -> list[Sheet]:
-    progress(f"Reading {source.name}", 0, 0)
-    with source.open() as file:
+def read_workbook(given: InputFile, progress: Progress) -> list[Sheet]:
+    progress(f"Reading {given.name}", 0, 0)
+    with given.open() as file:
         content = file.read()
         formats, is_ods = {}, False
         if content.startswith(b"PK"):
             with ZipFile(io.BytesIO(content)) as archive:
-                limits.check_unpacked(source.name, archive, limits.FILE_BYTES)
+                limits.check_unpacked(given.name, archive, limits.FILE_BYTES)
                 is_ods = "content.xml" in archive.namelist()
                 if is_ods and b"encryption-data" in _manifest(archive):
-                    raise locked(source.name)
-                formats = sheet_xml.inspect(source.name, archive)
+                    raise locked(given.name)
+                formats = sheet_xml.inspect(given.name, archive)
         elif _ENCRYPTED in content:
-            raise locked(source.name)
+            raise locked(given.name)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             sheets = []
@@ -47,19 +47,19 @@ def read_workbook(source: Source, progress: Progress) -> list[Sheet]:
                     merged = [] if is_ods else sheet.merged_cell_ranges
                     rows = _rows(sheet, formats.get(about.name, {}), merged)
                     hidden = about.visible != SheetVisibleEnum.Visible
-                    gathered = gather(source.name, rows, progress)
-                    sheets.append(Sheet(source.name, gathered, about.name, hidden=hidden))
+                    gathered = gather(given.name, rows, progress)
+                    sheets.append(Sheet(given.name, gathered, about.name, hidden=hidden))
             return sheets
     except PasswordError as error:
-        raise locked(source.name) from error
+        raise locked(given.name) from error
     except CalamineError as error:
         if "limit exceeded" in str(error):
-            raise sheet_xml.too_spread_out(source.name) from error
-        raise damaged(source.name) from error
+            raise sheet_xml.too_spread_out(given.name) from error
+        raise damaged(given.name) from error
     except BaseException as error:
         # The Rust reader panics on some damaged files, and its exception cannot be imported.
         if type(error).__name__ == "PanicException":
-            raise damaged(source.name) from error
+            raise damaged(given.name) from error
         raise
 
 

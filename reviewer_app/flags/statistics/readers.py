@@ -13,7 +13,7 @@ from reviewer_app.records import Decision, as_label
 
 FEWEST_FILES = 10
 
-Votes = dict[str, dict[int, int]]  # by reader, then by row: 1 or 0
+ReaderLabels = dict[str, dict[int, int]]  # by reader, then by row: 1 or 0
 
 
 class Leniency(NamedTuple):
@@ -27,10 +27,10 @@ class Leniency(NamedTuple):
         return self.rate.value - self.expected
 
 
-def votes_at(pool: Pool, stage: str, reader_decisions: Sequence[Decision]) -> Votes:
+def votes_at(pool: Pool, stage: str, reader_decisions: Sequence[Decision]) -> ReaderLabels:
     """Return readers' own decisions. A file that has none counts for the reader named on it."""
     row_of = {id: row for row, id in enumerate(pool.ids)}
-    votes: Votes = defaultdict(dict)
+    votes: ReaderLabels = defaultdict(dict)
     labels = office_labels(pool, stage).copy()
     for decision in reader_decisions:
         row = row_of.get(decision.applicant_id)
@@ -45,7 +45,7 @@ def votes_at(pool: Pool, stage: str, reader_decisions: Sequence[Decision]) -> Vo
     return {reader: votes[reader] for reader in sorted(votes, key=str.casefold)}
 
 
-def pair_agreements(votes: Votes) -> dict[tuple[str, str], Agreement]:
+def pair_agreements(votes: ReaderLabels) -> dict[tuple[str, str], Agreement]:
     """Return the agreement of each pair of readers who share enough files."""
     import pandas as pd  # slow to load, and the window imports this module at start-up
 
@@ -65,7 +65,7 @@ def pair_agreements(votes: Votes) -> dict[tuple[str, str], Agreement]:
     }
 
 
-def leniencies(pool: Pool, stage: str, votes: Votes) -> list[Leniency]:
+def leniencies(pool: Pool, stage: str, votes: ReaderLabels) -> list[Leniency]:
     """Compare each reader who has enough files with the office as a whole, on like files."""
     judged = {reader: own for reader, own in votes.items() if len(own) >= FEWEST_FILES}
     if len(judged) < 2:

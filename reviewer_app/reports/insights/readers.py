@@ -9,7 +9,7 @@ from reviewer_app.flags.pool import Pool
 from reviewer_app.flags.statistics.readers import (
     FEWEST_FILES,
     Leniency,
-    Votes,
+    ReaderLabels,
     leniencies,
     pair_agreements,
     votes_at,
@@ -28,7 +28,7 @@ def reader_insights(pool: Pool, stage: str, reader_decisions: Sequence[Decision]
     return [*_in_parts(_leniency(pool, stage, votes)), *_in_parts(_pairs(votes))]
 
 
-def _leniency(pool: Pool, stage: str, votes: Votes) -> Insight:
+def _leniency(pool: Pool, stage: str, votes: ReaderLabels) -> Insight:
     title = "Are some readers more lenient than others?"
     readers = leniencies(pool, stage, votes)
     if not readers:
@@ -65,7 +65,7 @@ def _leniency_bar(one: Leniency) -> Bar:
     return Bar(one.reader, one.gap, one.interval, text, selection)
 
 
-def _pairs(votes: Votes) -> Insight:
+def _pairs(votes: ReaderLabels) -> Insight:
     title = "Do two readers of one file agree?"
     pairs = pair_agreements(votes)
     if not pairs:

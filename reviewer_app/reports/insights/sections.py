@@ -17,15 +17,15 @@ _STEP = "Working out the figures"
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class InsightInput:
     pool: Pool
     stage: str
     flagged_rows: Sequence[int] | np.ndarray
     reader_decisions: Sequence[Decision]
 
 
-def sections(evidence: Evidence, progress: Progress = quiet) -> list[Section]:
-    pool, stage = evidence.pool, evidence.stage
+def sections(given: InsightInput, progress: Progress = quiet) -> list[Section]:
+    pool, stage = given.pool, given.stage
     progress(_STEP, 0, 3)
     whole = [
         overview.consistency_insight(pool),
@@ -34,7 +34,7 @@ def sections(evidence: Evidence, progress: Progress = quiet) -> list[Section]:
         *overview.movement_insights(pool),
     ]
     progress(_STEP, 1, 3)
-    readers = reader_insights(pool, stage, evidence.reader_decisions)
+    readers = reader_insights(pool, stage, given.reader_decisions)
     progress(_STEP, 2, 3)
-    groups = group_insights(pool, stage, evidence.flagged_rows)
+    groups = group_insights(pool, stage, given.flagged_rows)
     return [Section("Overview", whole), Section("Readers", readers), Section("Groups", groups)]

@@ -165,7 +165,7 @@ class CustodyActions(QObject):
     def _show_record(self) -> None:
         review = self._review
 
-        def show(lines: list[record_book.Line]) -> None:
+        def show(lines: list[record_book.RecordLine]) -> None:
             present(RecordDialog(self._window, self._tasks, review, lines))
 
         work = partial(record_book.read_record, review)

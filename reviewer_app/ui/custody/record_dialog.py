@@ -17,7 +17,7 @@ from reviewer_app.ui.widgets import STRETCH, button, column, label, row, set_kin
 
 class RecordDialog(QDialog):
     def __init__(
-        self, parent: QWidget, tasks: Tasks, review: Review, lines: list[record_book.Line]
+        self, parent: QWidget, tasks: Tasks, review: Review, lines: list[record_book.RecordLine]
     ) -> None:
         super().__init__(parent)
         self._tasks, self._store = tasks, review.store

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from reviewer_app.review.import_choices import Choice, Line
+from reviewer_app.review.import_choices import Choice, ChoiceRow
 from reviewer_app.ui.theme import theme
 from reviewer_app.ui.widgets import literal, tooltip
 
@@ -27,7 +27,7 @@ class _Lines(QAbstractTableModel):
     def __init__(self, parent: QTableView, headings: Sequence[str]) -> None:
         super().__init__(parent)
         self.headings = headings
-        self.lines: Sequence[Line] = ()
+        self.lines: Sequence[ChoiceRow] = ()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.lines)
@@ -104,10 +104,10 @@ class ChoiceTable(QTableView):
         self.clicked.connect(self._offer)
 
     @property
-    def lines(self) -> Sequence[Line]:
+    def lines(self) -> Sequence[ChoiceRow]:
         return self._lines.lines
 
-    def show_lines(self, lines: Sequence[Line]) -> None:
+    def show_lines(self, lines: Sequence[ChoiceRow]) -> None:
         current, scrolled = self.currentIndex(), self.verticalScrollBar().value()
         self._lines.beginResetModel()
         self._lines.lines = lines

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
-from reviewer_app.review.import_choices import Section
+from reviewer_app.review.import_choices import FieldPreview
 from reviewer_app.ui.theme import theme
 from reviewer_app.ui.widgets import STRETCH, button, column, label, row
 
@@ -13,7 +13,7 @@ from reviewer_app.ui.widgets import STRETCH, button, column, label, row
 class Preview(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._applicants: Sequence[Sequence[Section]] = ()
+        self._applicants: Sequence[Sequence[FieldPreview]] = ()
         self._at = 0
         self._caption = label(kind="caption", wrap=False)
         self._back = button("Previous", lambda: self._go(self._at - 1), "compact")
@@ -24,7 +24,7 @@ class Preview(QWidget):
         self.page.document().setDocumentMargin(12)
         self.setLayout(column(row(self._caption, STRETCH, self._back, self._on), self.page))
 
-    def show_applicants(self, applicants: Sequence[Sequence[Section]]) -> None:
+    def show_applicants(self, applicants: Sequence[Sequence[FieldPreview]]) -> None:
         self._applicants = applicants
         self._go(min(self._at, max(len(applicants) - 1, 0)))
 

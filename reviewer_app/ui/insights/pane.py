@@ -16,7 +16,7 @@ from reviewer_app.progress import Progress
 from reviewer_app.records import Decision
 from reviewer_app.reports.chart_kinds import DARK, LIGHT, Chart, Palette
 from reviewer_app.reports.insights.insight import Insight, Section
-from reviewer_app.reports.insights.sections import Evidence, sections
+from reviewer_app.reports.insights.sections import InsightInput, sections
 from reviewer_app.ui.insights.chart_view import ChartView
 from reviewer_app.ui.tasks import Job, Tasks
 from reviewer_app.ui.theme import theme
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 HINT = "Click a bar or a cell to open its applicants, or reach it with Tab and the arrow keys."
 TWO_COLUMNS_FROM = 1000
 
-Order = tuple[Chart, Palette, int, float]  # what to draw, its colours, its width and its scale
+Drawing = tuple[Chart, Palette, int, float]  # what to draw, its colours, its width and its scale
 Drawn = tuple[QImage, "list[Target]"]
 
 
@@ -39,8 +39,8 @@ class InsightsPane(QWidget):
         super().__init__(parent)
         self.views: list[ChartView] = []
         self._tasks = tasks
-        self._wanted: Evidence | None = None
-        self._shown: Evidence | None = None
+        self._wanted: InsightInput | None = None
+        self._shown: InsightInput | None = None
         self._sections: Sequence[Section] = ()
         self._cards: list[QFrame] = []
         self._job: Job | None = None
@@ -80,7 +80,7 @@ class InsightsPane(QWidget):
         flagged_rows: Sequence[int] | np.ndarray,
         reader_decisions: Sequence[Decision],
     ) -> None:
-        self._wanted = Evidence(pool, stage, flagged_rows, reader_decisions)
+        self._wanted = InsightInput(pool, stage, flagged_rows, reader_decisions)
         if self._shown is None or not self.isVisible():
             self._show_sections(None, ())  # or figures that no longer hold would greet the reader
             self.message.setText("Working out the figures…")
@@ -107,21 +107,23 @@ class InsightsPane(QWidget):
             work, done = partial(sections, wanted), partial(self._computed, wanted)
             self._job = self._tasks.start("", work, done, self._failed, self)
         elif views := self._stale_views():
-            orders = [self._order(view) for view in views]
-            draw, drawn = partial(_draw, orders), partial(self._drawn, views, orders)
+            drawings = [self._drawing(view) for view in views]
+            draw, drawn = partial(_draw, drawings), partial(self._drawn, views, drawings)
             self._job = self._tasks.start("", draw, drawn, self._failed, self)
 
-    def _computed(self, evidence: Evidence, found: Sequence[Section]) -> None:
+    def _computed(self, given: InsightInput, found: Sequence[Section]) -> None:
         self._job = None
-        if evidence is self._wanted:
-            self._show_sections(evidence, found)
+        if given is self._wanted:
+            self._show_sections(given, found)
         self._soon.start()
 
-    def _drawn(self, views: list[ChartView], orders: list[Order], pictures: list[Drawn]) -> None:
+    def _drawn(
+        self, views: list[ChartView], drawings: list[Drawing], pictures: list[Drawn]
+    ) -> None:
         self._job = None
-        for view, order, picture in zip(views, orders, pictures, strict=True):
+        for view, drawing, picture in zip(views, drawings, pictures, strict=True):
             if view in self.views:
-                view.drawn_for = order[1:]
+                view.drawn_for = drawing[1:]
                 view.show_picture(*picture)
         self._catch_up()
 
@@ -132,16 +134,16 @@ class InsightsPane(QWidget):
             self._tasks.failed.emit(error)
         self._soon.start()
 
-    def _order(self, view: ChartView) -> Order:
+    def _drawing(self, view: ChartView) -> Drawing:
         colours = theme().colours
         palette = replace(DARK if colours.dark else LIGHT, paper=colours.paper)
         return view.chart, palette, view.width(), view.devicePixelRatioF()
 
     def _stale_views(self) -> list[ChartView]:
-        return [view for view in self.views if view.drawn_for != self._order(view)[1:]]
+        return [view for view in self.views if view.drawn_for != self._drawing(view)[1:]]
 
-    def _show_sections(self, evidence: Evidence | None, found: Sequence[Section]) -> None:
-        self._shown, self._sections = evidence, found
+    def _show_sections(self, given: InsightInput | None, found: Sequence[Section]) -> None:
+        self._shown, self._sections = given, found
         if found and not self.tabs.count():
             self.tabs.blockSignals(True)
             for section in found:
@@ -201,13 +203,13 @@ class InsightsPane(QWidget):
         self.chosen.emit(selection.title, [ids[row] for row in selection.rows.tolist()])
 
 
-def _draw(orders: list[Order], progress: Progress) -> list[Drawn]:
+def _draw(drawings: list[Drawing], progress: Progress) -> list[Drawn]:
     # Loading matplotlib takes half a second, so it happens here, off the event loop.
     from reviewer_app.reports.charts import render
 
     drawn = []
-    for done, (chart, palette, width, scale) in enumerate(orders):
-        progress("Drawing charts", done, len(orders))
+    for done, (chart, palette, width, scale) in enumerate(drawings):
+        progress("Drawing charts", done, len(drawings))
         picture = render(chart, palette, width, scale)
         image = QImage.fromData(picture.png)
         image.setDevicePixelRatio(scale)

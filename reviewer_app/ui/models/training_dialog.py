@@ -8,7 +8,13 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 from reviewer_app import paths
 from reviewer_app.model.bundle import Bundle
 from reviewer_app.reports.wording import stage_words
-from reviewer_app.review.training import HOW_TO_GET_TRAINING, Recipe, can_train, evaluate, train
+from reviewer_app.review.training import (
+    HOW_TO_GET_TRAINING,
+    TrainingRequest,
+    can_train,
+    evaluate,
+    train,
+)
 from reviewer_app.settings import DEFAULT_ENCODER
 from reviewer_app.ui import widgets
 from reviewer_app.ui.export_dialog import offer_to_open
@@ -62,16 +68,16 @@ class TrainingDialog(FormDialog):
         form.addRow("&Method", self.method)
         super().__init__(parent, title, verb, label(intro), form, self.about)
 
-    def recipe(self) -> Recipe:
+    def request(self) -> TrainingRequest:
         preset, teacher, _ = _METHODS[self.method.currentText()]
-        return Recipe(self.stage.currentData(), preset, teacher)
+        return TrainingRequest(self.stage.currentData(), preset, teacher)
 
 
 def offer_training(parent: QWidget, presenter: Presenter, use: Callable[[Bundle], object]) -> None:
-    def begin(recipe: Recipe) -> None:
+    def begin(request: TrainingRequest) -> None:
         presenter.tasks.start(
             "Training",
-            lambda progress: train(presenter.review, recipe, progress, presenter.announced.emit),
+            lambda progress: train(presenter.review, request, progress, presenter.announced.emit),
             show,
             owner=parent,
         )
@@ -95,11 +101,11 @@ def offer_training(parent: QWidget, presenter: Presenter, use: Callable[[Bundle]
         "The model learns from the decisions in this workspace, and you can go on reading "
         "meanwhile. For a new cycle, train in last year's workspace and then load the model here."
     )
-    _ask_recipe(parent, presenter, "Train a model", "Train", intro, begin)
+    _ask_request(parent, presenter, "Train a model", "Train", intro, begin)
 
 
 def offer_evaluation(parent: QWidget, presenter: Presenter) -> None:
-    def begin(recipe: Recipe) -> None:
+    def begin(request: TrainingRequest) -> None:
         suggested = paths.export_dir() / "Model comparison.html"
         if out := widgets.choose_destination(
             parent, "Save the report", suggested, "Web page (*.html)"
@@ -107,7 +113,7 @@ def offer_evaluation(parent: QWidget, presenter: Presenter) -> None:
             presenter.tasks.start(
                 "Comparing models",
                 lambda progress: evaluate(
-                    presenter.review, recipe, out, progress, presenter.announced.emit
+                    presenter.review, request, out, progress, presenter.announced.emit
                 ),
                 lambda _: offer_to_open(parent, f"The comparison is saved as {out}", out),
                 owner=parent,
@@ -117,20 +123,20 @@ def offer_evaluation(parent: QWidget, presenter: Presenter) -> None:
         "This writes a report on how well a model follows this workspace's decisions, beside "
         "simpler models and your own earlier stages. It takes somewhat longer than training."
     )
-    _ask_recipe(parent, presenter, "Compare with simpler models", "Compare…", intro, begin)
+    _ask_request(parent, presenter, "Compare with simpler models", "Compare…", intro, begin)
 
 
-def _ask_recipe(
+def _ask_request(
     parent: QWidget,
     presenter: Presenter,
     title: str,
     verb: str,
     intro: str,
-    begin: Callable[[Recipe], None],
+    begin: Callable[[TrainingRequest], None],
 ) -> None:
     if not can_train():
         tell(parent, HOW_TO_GET_TRAINING)
         return
     dialog = TrainingDialog(parent, presenter, title, verb, intro)
-    dialog.accepted.connect(lambda: begin(dialog.recipe()))
+    dialog.accepted.connect(lambda: begin(dialog.request()))
     present(dialog)

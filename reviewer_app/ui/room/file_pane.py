@@ -86,9 +86,9 @@ def _model_legend(reading: Reading, view: str, shaded: Sequence[Highlight]) -> s
 def _swatches(key: Sequence[Ink]) -> str:
     colours = theme().colours
     lines = {
-        inks.Line.SingleUnderline: "solid",
-        inks.Line.DotLine: "dotted",
-        inks.Line.DashUnderline: "dash",
+        inks.Underline.SingleUnderline: "solid",
+        inks.Underline.DotLine: "dotted",
+        inks.Underline.DashUnderline: "dash",
     }
 
     def swatch(ink: Ink) -> str:

@@ -10,13 +10,13 @@ from reviewer_app.records import Explanation, Note, Passage, PassageWeight
 from reviewer_app.reports.highlights import LEVELS, shades
 from reviewer_app.ui.theme import Colours
 
-Line = QTextCharFormat.UnderlineStyle
+Underline = QTextCharFormat.UnderlineStyle
 _STRENGTH = ("Slight", "Moderate", "Strong")
 
 
 class Ink(NamedTuple):
     background: str | None
-    line: Line
+    line: Underline
     words: str  # for the legend and the tooltip
     weight: int = 0  # its length in the margin map; 0 leaves it out
     sign: int = 0
@@ -30,7 +30,7 @@ class Ink(NamedTuple):
         if self.faded:
             style.setForeground(QColor(colours.muted))
             style.setFontStrikeOut(True)
-        if self.line != Line.NoUnderline:
+        if self.line != Underline.NoUnderline:
             style.setUnderlineStyle(self.line)
             style.setUnderlineColor(QColor(colours.text))
         return style
@@ -41,27 +41,29 @@ class Highlight(NamedTuple):
     ink: Ink
 
 
-UNREAD = Ink(None, Line.NoUnderline, "Not read by the model", faded=True)
+UNREAD = Ink(None, Underline.NoUnderline, "Not read by the model", faded=True)
 
 
 def shade_ink(level: int, sign: int, colours: Colours) -> Ink:
     strength = _STRENGTH[level - 1]
     if sign == 0:
-        line = (Line.NoUnderline, Line.DotLine, Line.SingleUnderline)[level - 1]
+        line = (Underline.NoUnderline, Underline.DotLine, Underline.SingleUnderline)[level - 1]
         return Ink(colours.attention[level - 1], line, f"{strength} attention", level)
     if sign > 0:
         return Ink(
-            colours.helps[level - 1], Line.SingleUnderline, f"{strength} point for", level, 1
+            colours.helps[level - 1], Underline.SingleUnderline, f"{strength} point for", level, 1
         )
-    return Ink(colours.hurts[level - 1], Line.DashUnderline, f"{strength} point against", level, -1)
+    return Ink(
+        colours.hurts[level - 1], Underline.DashUnderline, f"{strength} point against", level, -1
+    )
 
 
 def alike_ink(colours: Colours) -> Ink:
-    return Ink(colours.helps[0], Line.NoUnderline, "Alike in both files", 1)
+    return Ink(colours.helps[0], Underline.NoUnderline, "Alike in both files", 1)
 
 
 def differs_ink(colours: Colours) -> Ink:
-    return Ink(colours.hurts[1], Line.DashUnderline, "Differs", 2, -1)
+    return Ink(colours.hurts[1], Underline.DashUnderline, "Differs", 2, -1)
 
 
 def model_highlights(
@@ -86,7 +88,7 @@ def model_highlights(
 
 def mark_highlights(marks: Sequence[Note], colours: Colours) -> list[Highlight]:
     return [
-        Highlight(note.passage, Ink(colours.mark, Line.DashDotLine, words, LEVELS))
+        Highlight(note.passage, Ink(colours.mark, Underline.DashDotLine, words, LEVELS))
         for note in marks
         if note.passage and (words := f"Marked by {note.person}" + (note.text and f": {note.text}"))
     ]

@@ -53,7 +53,7 @@ class Link(QLabel):
             super().keyPressEvent(event)
 
 
-class Section(QWidget):
+class LineGroup(QWidget):
     """A caption over some lines, hidden while it has none. Its labels are reused, for speed."""
 
     def __init__(self, caption: str) -> None:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from reviewer_app.records import Answer, Outcome
 from reviewer_app.reports.wording import answer_words, counted, outcome_words
-from reviewer_app.review.queue import Entry, Order, Queue, Show, View
+from reviewer_app.review.queue import Order, Queue, QueueRow, Show, View
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.room.filter_menu import describe_filters, fill_filter_menu
@@ -84,7 +84,7 @@ class QueueModel(QAbstractTableModel):
         )[index.column()]
         return tooltip(words) if role == Role.ToolTipRole else words
 
-    def _cell(self, entry: Entry, position: int) -> str:
+    def _cell(self, entry: QueueRow, position: int) -> str:
         if position == 0:
             return entry.id if self._looks.preferences.hide_names else entry.name or entry.id
         if position == 1:

@@ -11,7 +11,7 @@ from reviewer_app.review.reading import Reading
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.room.flag_card import FlagCard
-from reviewer_app.ui.room.links import Line, Section, clipped
+from reviewer_app.ui.room.links import Line, LineGroup, clipped
 from reviewer_app.ui.room.opinions import Opinions, reason_lines
 from reviewer_app.ui.widgets import STRETCH, button, column, label, row, scroller
 
@@ -49,12 +49,12 @@ class SidePane(QWidget):
         self.note.setFixedHeight(3 * self.note.fontMetrics().lineSpacing() + 16)
         self.note.textChanged.connect(self._typed)
         self.note_caption = label(kind="caption")
-        self.blind = Section("Reading blind")
-        self.why = Section("The model's reasons")
-        self.similar = Section("Similar applicants")
-        self.people = Section("Decisions so far")
-        self.marks = Section("Marked passages")
-        self.originals = Section("Original documents")
+        self.blind = LineGroup("Reading blind")
+        self.why = LineGroup("The model's reasons")
+        self.similar = LineGroup("Similar applicants")
+        self.people = LineGroup("Decisions so far")
+        self.marks = LineGroup("Marked passages")
+        self.originals = LineGroup("Original documents")
         sections = (self.blind, self.why, self.similar, self.people, self.marks, self.originals)
         notes = column(self.note_caption, self.note, spacing=3)
         self.scroller = scroller(column(self.flag, notes, *sections, STRETCH, margin=8, spacing=11))

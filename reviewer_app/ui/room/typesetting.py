@@ -27,7 +27,7 @@ _PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*")
 _BOOK_FACES = ["Charter", "Georgia", "Noto Serif", "P052", "Palatino", "DejaVu Serif"]
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """Where a stretch of a field stands in the document."""
 
     passage: Passage
@@ -59,7 +59,7 @@ class Typeset:
         colours: Colours,
         points: float,
     ) -> None:
-        self._runs: dict[str, list[Run]] = {}
+        self._stretches: dict[str, list[Stretch]] = {}
         self._fields, self._columns, self._points = applicant.fields, columns, points
         self._colours = colours
         self._plain = _format(QFont(), points - 2, colours.text)
@@ -80,20 +80,22 @@ class Typeset:
     def ranges(self, passage: Passage) -> list[tuple[int, int]]:
         """Return the document positions that show a passage: a range for each paragraph."""
         found = []
-        for run in self._runs.get(passage.field, ()):
-            start = max(passage.start, run.passage.start) - run.passage.start
-            end = min(passage.end, run.passage.end) - run.passage.start
-            if run.text is None and (start < end or run.passage == passage):
-                found.append((run.first, run.last))
-            elif run.text is not None and start < end:
-                first = run.first + utf16_length(run.text[:start])
-                found.append((first, first + utf16_length(run.text[start:end])))
+        for stretch in self._stretches.get(passage.field, ()):
+            start = max(passage.start, stretch.passage.start) - stretch.passage.start
+            end = min(passage.end, stretch.passage.end) - stretch.passage.start
+            if stretch.text is None and (start < end or stretch.passage == passage):
+                found.append((stretch.first, stretch.last))
+            elif stretch.text is not None and start < end:
+                first = stretch.first + utf16_length(stretch.text[:start])
+                found.append((first, first + utf16_length(stretch.text[start:end])))
         return found
 
     def passage_between(self, first: int, last: int) -> Passage | None:
         """Return the stretch of text that a selection covers, within the first field it touches."""
-        for field, runs in self._runs.items():
-            touched = [run for run in runs if run.first < last and first < run.last]
+        for field, stretches in self._stretches.items():
+            touched = [
+                stretch for stretch in stretches if stretch.first < last and first < stretch.last
+            ]
             if touched:
                 return Passage(field, _offset(touched[0], first, 0), _offset(touched[-1], last, 1))
         return None
@@ -102,10 +104,10 @@ class Typeset:
         text = self._fields[passage.field][passage.start : passage.end]
         first = self._cursor.position()
         self._cursor.insertText(text, style)
-        self._note(Run(passage, first, self._cursor.position(), text))
+        self._note(Stretch(passage, first, self._cursor.position(), text))
 
-    def _note(self, run: Run) -> None:
-        self._runs.setdefault(run.passage.field, []).append(run)
+    def _note(self, stretch: Stretch) -> None:
+        self._stretches.setdefault(stretch.passage.field, []).append(stretch)
 
     def _block(self, above: float, leading: float = 1.6) -> None:
         block = QTextBlockFormat()
@@ -139,7 +141,7 @@ class Typeset:
             first, text = self._cursor.position(), self._fields[field]
             self._cursor.insertText(f"{columns.heading(field)}: ", self._quiet)
             self._cursor.insertText(text or "left blank", self._plain if text else self._quiet)
-            self._note(Run(Passage(field, 0, len(text)), first, self._cursor.position(), None))
+            self._note(Stretch(Passage(field, 0, len(text)), first, self._cursor.position(), None))
 
     def _set_grades(self, fields: tuple[str, ...]) -> None:
         """Set one or two fields of grades as tables side by side."""
@@ -172,7 +174,7 @@ class Typeset:
                     placed.append((Passage(field, grade.start, grade.end), row, cell))
         for passage, row, cell in placed:  # only now, since each insertion moves those after it
             filled = table.cellAt(row, cell)
-            self._note(Run(passage, filled.firstPosition(), filled.lastPosition(), None))
+            self._note(Stretch(passage, filled.firstPosition(), filled.lastPosition(), None))
         self._cursor.movePosition(QTextCursor.MoveOperation.End)
 
     def _set_entries(self, field: str) -> None:
@@ -193,12 +195,14 @@ class Typeset:
                 self._write(Passage(field, *paragraph.span()), self._prose)
 
 
-def _offset(run: Run, position: int, side: int) -> int:
-    """The offset of a position in a run; `side` picks the end of a run that is not verbatim."""
-    if run.text is None:
-        return (run.passage.start, run.passage.end)[side]
-    units = run.text.encode("utf-16-le", "surrogatepass")[: 2 * max(position - run.first, 0)]
-    return run.passage.start + len(units.decode("utf-16-le", "ignore"))
+def _offset(stretch: Stretch, position: int, side: int) -> int:
+    """The offset of a position in a stretch; `side` picks the end of one that is not verbatim."""
+    if stretch.text is None:
+        return (stretch.passage.start, stretch.passage.end)[side]
+    units = stretch.text.encode("utf-16-le", "surrogatepass")[
+        : 2 * max(position - stretch.first, 0)
+    ]
+    return stretch.passage.start + len(units.decode("utf-16-le", "ignore"))
 
 
 def _format(font: QFont, points: float, colour: str, *, bold: bool = False) -> QTextCharFormat:

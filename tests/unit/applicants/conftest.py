@@ -1,6 +1,6 @@
 import pytest
 
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.errors import InputError
 from tests.unit.applicants.files import TABLE, write
 

@@ -2,7 +2,7 @@ import pytest
 
 from reviewer_app.applicants import limits
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from tests.unit.applicants.files import delimited, pdf, word, write, zipped
 
 PEOPLE = [["ID", "Decision"], ["017", "Yes"], ["2", "No"], ["A-30", "No"]]

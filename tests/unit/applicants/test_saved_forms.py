@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.records import Applicant, Outcome
 from reviewer_app.text.normalise import normalise
 from tests.unit.applicants.files import (

@@ -8,7 +8,7 @@ from model_export.examples import choose_examples
 from model_export.options import Options
 from model_export.pretrained import load_pretrained
 from model_export.training import make_bundle
-from model_export.workers import Setting
+from model_export.workers import JobContext
 from reviewer_app.errors import InputError
 from reviewer_app.model.bundle import ENCODER_GRAPH
 from reviewer_app.model.scorer import Scorer
@@ -59,6 +59,6 @@ def test_without_transformers_the_extra_is_named(monkeypatch):
 
 def test_baselines_get_one_pretrained_vector_for_each_field(tiny_encoder):
     examples = choose_examples(tiny_cohort(), None, 0)
-    vectors = pretrained_vectors(examples, tiny_encoder, Setting("cpu", quiet, print))
+    vectors = pretrained_vectors(examples, tiny_encoder, JobContext("cpu", quiet, print))
     assert vectors.shape == (120, len(examples.columns.inputs), 32)
     assert vectors[:, -1].std() == pytest.approx(1, abs=1e-3)

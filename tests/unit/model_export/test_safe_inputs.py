@@ -10,8 +10,8 @@ from model_export import examples as choosing
 from model_export.direct import fit_direct
 from model_export.examples import FOLDS, choose_examples
 from model_export.giveaways import refuse_giveaways
+from model_export.matrices import tabulate
 from model_export.preparation import prepare
-from model_export.table import tabulate
 from reviewer_app.errors import InputError
 from reviewer_app.model.folds import folds_of
 from reviewer_app.records import Outcome

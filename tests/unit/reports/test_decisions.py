@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from python_calamine import CalamineWorkbook
 
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.errors import InputError
 from reviewer_app.records import Applicant, Decision, Note, Outcome, Passage
 from reviewer_app.reports.decisions import write_decisions

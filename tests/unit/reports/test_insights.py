@@ -9,14 +9,14 @@ from matplotlib.image import imread
 from reviewer_app.records import Decision, Outcome
 from reviewer_app.reports.chart_kinds import LIGHT
 from reviewer_app.reports.charts import render
-from reviewer_app.reports.insights.sections import Evidence, sections
+from reviewer_app.reports.insights.sections import InsightInput, sections
 from tests import made_up_cycle
 
 POOL = made_up_cycle.pool(400)
 
 
 def insights(pool=POOL, flagged=(), decisions=()):
-    found = sections(Evidence(pool, "offer", flagged, decisions))
+    found = sections(InsightInput(pool, "offer", flagged, decisions))
     return [insight for section in found for insight in section.insights]
 
 

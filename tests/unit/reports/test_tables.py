@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook
 
 from reviewer_app.errors import Cancelled, InputError
 from reviewer_app.records import Answer, Assessment, Note, Outcome, Resolution
-from reviewer_app.reports import sheets
+from reviewer_app.reports import spreadsheets
 from reviewer_app.reports.wording import FICTIONAL
 from reviewer_app.reports.writing import SUFFIXES, check_destination, write_report
 from tests.made_up_cycle import ESSAY, applicant, case, pool, report
@@ -156,7 +156,7 @@ def test_csv_defuses_formulas_and_keeps_ids_verbatim(tmp_path):
 @pytest.mark.parametrize("letter", ["a", "🎉"])
 def test_an_overlong_cell_is_cut_and_marked(tmp_path, letter):
     (row,) = records(written(tmp_path, ".xlsx", [case(applicant(Essay=letter * 40_000))]))
-    assert len(row["Essay"].encode("utf-16-le")) <= 2 * sheets.CELL_LIMIT
+    assert len(row["Essay"].encode("utf-16-le")) <= 2 * spreadsheets.CELL_LIMIT
     kept = len(row["Essay"].partition("…")[0])
     assert kept > 16_000 and f"[cut: {40_000 - kept:,} more characters" in row["Essay"]
 
@@ -164,13 +164,15 @@ def test_an_overlong_cell_is_cut_and_marked(tmp_path, letter):
 @given(st.lists(st.sampled_from([*"a =<>&\"'\n\t\x01\x0b\x1fé中🎉", "_x0041_", "<r>", "</r>"])))
 def test_any_text_survives_a_cell(tmp_path_factory, pieces):
     path, text = tmp_path_factory.mktemp("cell") / "one.xlsx", "".join(pieces)
-    with sheets.new_workbook(path) as book:
-        sheets.Table(book, "Cases", [sheets.Column("A"), sheets.Column("B")]).add(["1", text])
+    with spreadsheets.new_workbook(path) as book:
+        spreadsheets.SheetWriter(
+            book, "Cases", [spreadsheets.Column("A"), spreadsheets.Column("B")]
+        ).add(["1", text])
     assert records(path) == [{"A": "1", "B": text}]
 
 
 def test_a_full_sheet_runs_on_to_another(tmp_path, monkeypatch):
-    monkeypatch.setattr(sheets, "ROW_LIMIT", 4)
+    monkeypatch.setattr(spreadsheets, "ROW_LIMIT", 4)
     path = written(tmp_path, ".xlsx", [case(applicant(str(number))) for number in range(5)])
     rows = records(path) + records(path, "Cases 2")
     assert [row["Applicant ID"] for row in rows] == ["0", "1", "2", "3", "4"]

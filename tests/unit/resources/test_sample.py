@@ -9,7 +9,7 @@ from resources.sample.applicants import invent_applicants
 from resources.sample.essays import QUESTIONS
 from reviewer_app import paths
 from reviewer_app.applicants.column_map import load_columns
-from reviewer_app.applicants.reading import read_cohort
+from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.model.bundle import read_bundle
 from reviewer_app.model.scorer import Scorer
 

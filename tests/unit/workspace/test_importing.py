@@ -4,9 +4,9 @@ import pytest
 
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.map_merging import merge_columns
 from reviewer_app.errors import Cancelled
 from reviewer_app.records import Applicant, Decision, Outcome
-from reviewer_app.workspace.column_merge import merge_columns
 from reviewer_app.workspace.importing import ImportPlan
 from reviewer_app.workspace.opening import open_workspace
 

@@ -18,7 +18,7 @@ from reviewer_app.ui.widgets import label, present, tell
 _IDS_SHOWN = 500
 
 
-class ImportPreview(FormDialog):
+class ChangesDialog(FormDialog):
     def __init__(self, parent: QWidget, plan: ImportPlan, remarks: Sequence[str]) -> None:
         parts = (
             ("New", plan.new),
@@ -57,7 +57,7 @@ def preview_import(
                 "The workspace already holds everything in these files. Nothing has changed.",
             )
             return
-        dialog = ImportPreview(parent, plan, remarks)
+        dialog = ChangesDialog(parent, plan, remarks)
         dialog.accepted.connect(lambda: begin(fitted, dialog.overwrite.isChecked()))
         present(dialog)
 

@@ -25,7 +25,7 @@ def curves_of(measures: Tensor) -> Tensor:
 
 
 @dataclass(frozen=True)
-class Part:
+class Matrix:
     inputs: sparse.csr_array
     blocks: np.ndarray  # [columns]: columns of one block are regularised alike
 
@@ -38,19 +38,21 @@ class Meanings:
 
 
 @dataclass(frozen=True)
-class Table:
+class Matrices:
     essays: list[sparse.csr_array]  # [examples, terms] for each weighting; none without essays
-    lists: Part
+    lists: Matrix
     list_terms: np.ndarray  # the term of each column of `lists`
-    labels: Part
-    facts: Part
-    shapes: Part
+    labels: Matrix
+    facts: Matrix
+    shapes: Matrix
     pooling: np.ndarray  # [shape measures, pooled measures]
     meanings: Meanings | None  # from a pretrained encoder that goes into the bundle
     teacher: Meanings | None  # from one that does not
 
 
-def tabulate(prepared: Prepared, meanings: np.ndarray | None, teacher: np.ndarray | None) -> Table:
+def tabulate(
+    prepared: Prepared, meanings: np.ndarray | None, teacher: np.ndarray | None
+) -> Matrices:
     """`meanings` and `teacher` are what pretrained encoders made of each passage."""
     layout, texts = prepared.layout, prepared.texts
     count, lists = len(prepared.measures), len(prepared.columns.entries)
@@ -70,9 +72,9 @@ def tabulate(prepared: Prepared, meanings: np.ndarray | None, teacher: np.ndarra
     curves = curves_of(torch.from_numpy(prepared.measures)).numpy()
     fact_kinds = np.array([min(name.count("/"), 2) for name in layout.facts], np.int64)
     pooling, shape_kinds = _pooling(prepared)
-    return Table(
+    return Matrices(
         essays=[matrix(in_essay, each) for each in range(values.shape[1]) if in_essay.any()],
-        lists=Part(matrix(in_list, 0)[:, list_terms], fields[in_list][first]),
+        lists=Matrix(matrix(in_list, 0)[:, list_terms], fields[in_list][first]),
         list_terms=list_terms,
         labels=_labels(prepared),
         facts=_curved(curves[:, :, : len(fact_kinds)], fact_kinds),
@@ -95,19 +97,19 @@ def _meanings(prepared: Prepared, of_passages: np.ndarray) -> Meanings:
     return Meanings((centred * scales).sum(1), scales, usual)
 
 
-def _curved(curves: np.ndarray, kinds: np.ndarray) -> Part:
+def _curved(curves: np.ndarray, kinds: np.ndarray) -> Matrix:
     blocks = np.add.outer(_KINDS_OF_CURVE, kinds * CURVES).ravel()
-    return Part(sparse.csr_array(curves.reshape(len(curves), -1)), blocks)
+    return Matrix(sparse.csr_array(curves.reshape(len(curves), -1)), blocks)
 
 
-def _labels(prepared: Prepared) -> Part:
+def _labels(prepared: Prepared) -> Matrix:
     found = prepared.facts.labels
     rows, slots = np.nonzero(found)
     shape = len(found), 1 + len(prepared.layout.labels)
     blocks = np.zeros(shape[1], np.int64)
     blocks[found[rows, slots]] = slots
     cells = np.ones(len(rows), np.float32), (rows, found[rows, slots])
-    return Part(sparse.csr_array(cells, shape=shape), blocks)
+    return Matrix(sparse.csr_array(cells, shape=shape), blocks)
 
 
 def _pooling(prepared: Prepared) -> tuple[np.ndarray, np.ndarray]:

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from reviewer_app.applicants.cleaning import cells_of, one_spelling
+from reviewer_app.applicants.cleaning import one_spelling, typed_cells
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.outcomes import vocabulary, word_key
+from reviewer_app.applicants.outcomes import word_key, word_meanings
 from reviewer_app.applicants.survey import decision_columns
 from reviewer_app.applicants.tables import Table
 from reviewer_app.errors import InputError
@@ -16,7 +16,7 @@ _OFFERS = {"offer", "offered", "admit", "admitted"}
 
 
 def outcomes_in(table: Table, header: str, columns: ColumnMap) -> list[Outcome | None]:
-    return _outcomes(table, header, cells_of(table, header), table.numbers, columns)
+    return _outcomes(table, header, typed_cells(table, header), table.numbers, columns)
 
 
 def votes_in(table: Table, header: str, stage: str, columns: ColumnMap) -> list[Decision]:
@@ -53,14 +53,14 @@ def words_used(tables: Sequence[Table], columns: ColumnMap) -> dict[str, Counter
 
 
 def unknown_words(tables: Sequence[Table], columns: ColumnMap) -> list[str]:
-    meanings = vocabulary(columns.words)
+    meanings = word_meanings(columns.words)
     used = (word for counts in words_used(tables, columns).values() for word in counts)
     return [word for word in used if word_key(word) not in meanings]
 
 
 def spellings_of(tables: Sequence[Table], columns: ColumnMap) -> dict[str, dict[Outcome, str]]:
     """Return each stage's commonest word for each outcome."""
-    meanings = vocabulary(columns.words)
+    meanings = word_meanings(columns.words)
     return {
         stage: {
             outcome: word
@@ -74,7 +74,7 @@ def spellings_of(tables: Sequence[Table], columns: ColumnMap) -> dict[str, dict[
 def _outcomes(
     table: Table, header: str, cells: Sequence[str], numbers: Sequence[int], columns: ColumnMap
 ) -> list[Outcome | None]:
-    meanings = vocabulary(columns.words)
+    meanings = word_meanings(columns.words)
     keys = {cell: word_key(normalise(cell)) for cell in dict.fromkeys(cells)}
     if unknown := [cell for cell, key in keys.items() if key not in meanings]:
         word = " ".join(unknown[0].split())[:60]

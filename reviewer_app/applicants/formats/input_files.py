@@ -24,7 +24,7 @@ _BLOCK = 1 << 14  # well within what chardet reads
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     name: str  # as messages give it: with its path inside a folder or ZIP
     size: int
     opener: Callable[[], IO[bytes]]
@@ -88,9 +88,9 @@ def locked(name: str) -> InputError:
     return InputError(f"{name} is password-protected. Save a copy without the password.")
 
 
-def sources_of(paths: Sequence[Path], stack: ExitStack) -> list[Source]:
+def input_files(paths: Sequence[Path], stack: ExitStack) -> list[InputFile]:
     """List the files to read. ZIPs stay open on `stack`; nothing is ever unpacked to disk."""
-    sources: list[Source] = []
+    listed: list[InputFile] = []
     uses = Counter(path.name for path in paths)
     for path in dict.fromkeys(paths):
         name = path.name if uses[path.name] == 1 and path.name else str(path)
@@ -100,24 +100,24 @@ def sources_of(paths: Sequence[Path], stack: ExitStack) -> list[Source]:
             raise _unreadable(name, error) from error
         if not found:
             raise InputError(f"{name} is empty. Choose one that holds applicant files.")
-        sources += found
-    limits.check_size("This set of files", sum(each.size for each in sources), limits.TOTAL_BYTES)
-    return sources
+        listed += found
+    limits.check_size("This set of files", sum(each.size for each in listed), limits.TOTAL_BYTES)
+    return listed
 
 
-def _found_at(path: Path, name: str, stack: ExitStack) -> list[Source]:
+def _found_at(path: Path, name: str, stack: ExitStack) -> list[InputFile]:
     if not path.is_dir():
         return _file(path, name, stack, chosen=True)
-    sources: list[Source] = []
+    listed: list[InputFile] = []
     for inner in path.rglob("*"):
         relative = inner.relative_to(path).as_posix()
         if inner.is_file() and not _is_litter(relative):
-            sources += _file(inner, f"{name}/{relative}", stack, chosen=False)
-            limits.check_count(name, len(sources), limits.FILES, "files")
-    return sorted(sources, key=lambda source: source.name)
+            listed += _file(inner, f"{name}/{relative}", stack, chosen=False)
+            limits.check_count(name, len(listed), limits.FILES, "files")
+    return sorted(listed, key=lambda given: given.name)
 
 
-def source_at(path: Path, name: str, *, chosen: bool) -> Source:
+def file_at(path: Path, name: str, *, chosen: bool) -> InputFile:
     try:
         size = path.stat().st_size
     except FileNotFoundError as error:
@@ -125,27 +125,27 @@ def source_at(path: Path, name: str, *, chosen: bool) -> Source:
     except OSError as error:
         raise _unreadable(name, error) from error
     limits.check_size(name, size, limits.FILE_BYTES)
-    return Source(name, size, lambda: path.open("rb"), chosen)
+    return InputFile(name, size, lambda: path.open("rb"), chosen)
 
 
-def _file(path: Path, name: str, stack: ExitStack, *, chosen: bool) -> list[Source]:
-    source = source_at(path, name, chosen=chosen)
-    if source.suffix != ".zip" or not source.size:
-        return [source]
+def _file(path: Path, name: str, stack: ExitStack, *, chosen: bool) -> list[InputFile]:
+    given = file_at(path, name, chosen=chosen)
+    if given.suffix != ".zip" or not given.size:
+        return [given]
     try:
         archive = stack.enter_context(ZipFile(path))
     except (BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise damaged(name) from error
     limits.check_unpacked(name, archive, limits.FILE_BYTES)
-    sources = []
+    listed = []
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         inner = member.filename.replace("\\", "/")
         if member.flag_bits & 1:
             raise locked(name)
         if not inner.endswith("/") and not _is_litter(inner):
             opener = partial(archive.open, member)
-            sources.append(Source(f"{name}/{inner}", member.file_size, opener, chosen=False))
-    return sources
+            listed.append(InputFile(f"{name}/{inner}", member.file_size, opener, chosen=False))
+    return listed
 
 
 def _is_litter(relative: str) -> bool:

@@ -61,7 +61,7 @@ def new_workbook(path: Path) -> Iterator[Workbook]:
                 sheet.row_data_fh.close()
 
 
-class Table:
+class SheetWriter:
     """A sheet with a frozen header and filters, which runs on to another when it is full."""
 
     def __init__(

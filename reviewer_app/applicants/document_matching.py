@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from reviewer_app.applicants.cohort import Document, Problem
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.formats.documents import Paper
+from reviewer_app.applicants.formats.documents import LooseDocument
 from reviewer_app.applicants.formats.sheet import Sheet
 from reviewer_app.applicants.headers import tidy_header, words_of
 from reviewer_app.applicants.tables import Table
@@ -34,42 +34,44 @@ class Matched:
     problems: list[Problem]
 
 
-def match_papers(papers: Sequence[Paper], tables: Sequence[Table], base: ColumnMap) -> Matched:
-    ids = {each for table in tables for each in table.ids} if papers else set()
+def match_documents(
+    loose: Sequence[LooseDocument], tables: Sequence[Table], base: ColumnMap
+) -> Matched:
+    ids = {each for table in tables for each in table.ids} if loose else set()
     awaited = [
         field
         for field in base.essays
         if not any((header := table.find(field)) and table.sample(header) for table in tables)
     ]
-    found: dict[str, dict[str, Paper]] = defaultdict(dict)
+    found: dict[str, dict[str, LooseDocument]] = defaultdict(dict)
     problems = []
-    for paper, owners in zip(papers, _owners(papers, ids), strict=True):
+    for document, owners in zip(loose, _owners(loose, ids), strict=True):
         if len(owners) != 1:
-            problems.append(Problem(paper.name, None, None, _unmatched(owners)))
+            problems.append(Problem(document.name, None, None, _unmatched(owners)))
             continue
         applicant_id = owners.pop()
-        field = _field(paper.name, applicant_id, base, awaited)
-        if paper.fault:
-            problems.append(Problem(paper.name, None, None, paper.fault))
-        earlier = found[field].setdefault(applicant_id, paper)
+        field = _field(document.name, applicant_id, base, awaited)
+        if document.fault:
+            problems.append(Problem(document.name, None, None, document.fault))
+        earlier = found[field].setdefault(applicant_id, document)
         if not earlier.text:
-            found[field][applicant_id] = paper
-        elif paper.text and earlier.text != paper.text:
+            found[field][applicant_id] = document
+        elif document.text and earlier.text != document.text:
             raise InputError(
-                f"{earlier.name} and {paper.name} would both be “{field}” of applicant "
+                f"{earlier.name} and {document.name} would both be “{field}” of applicant "
                 f"{applicant_id}. Remove one, or end their names with “essay 1” and “essay 2”."
             )
     documents = [
-        Document(applicant_id, field, PurePosixPath(paper.name).name, paper.content)
+        Document(applicant_id, field, PurePosixPath(document.name).name, document.content)
         for field, owned in found.items()
-        for applicant_id, paper in owned.items()
-        if paper.content
+        for applicant_id, document in owned.items()
+        if document.content
     ]
     made = [_table(field, owned, base.id) for field, owned in sorted(found.items())]
     return Matched(made, documents, problems)
 
 
-def _owners(papers: Sequence[Paper], ids: Collection[str]) -> list[set[str]]:
+def _owners(loose: Sequence[LooseDocument], ids: Collection[str]) -> list[set[str]]:
     """Return, for each document, the IDs in its name and its folders' names."""
     by_key: dict[str, set[str]] = defaultdict(set)
     for applicant_id in ids:
@@ -80,7 +82,7 @@ def _owners(papers: Sequence[Paper], ids: Collection[str]) -> list[set[str]]:
             return set(re.findall(r"[^\W_]*\d[^\W_]*(?:-\d+)*", name))
         return {each for run in _longest_runs(name.casefold(), by_key) for each in by_key[run]}
 
-    paths = [PurePosixPath(paper.name) for paper in papers]
+    paths = [PurePosixPath(document.name) for document in loose]
     found = []
     for path in paths:
         own = ids_in(_COUNTER.sub(" ", path.stem))
@@ -128,8 +130,8 @@ def _field(name: str, applicant_id: str, base: ColumnMap, awaited: list[str]) ->
     return awaited[0] if len(awaited) == 1 else "Essay"
 
 
-def _table(field: str, owned: dict[str, Paper], id_header: str) -> Table:
-    texts = {applicant_id: paper.text for applicant_id, paper in owned.items()}
+def _table(field: str, owned: dict[str, LooseDocument], id_header: str) -> Table:
+    texts = {applicant_id: document.text for applicant_id, document in owned.items()}
     is_attachment = _ATTACHMENT.match(words_of(field)) is not None
     return Table(
         Sheet(f"the documents for “{field}”", ()),

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reviewer_app.applicants.choosing import check_rivals
 from reviewer_app.applicants.cohort import Cohort, Problem
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.decision_reading import spellings_of
+from reviewer_app.applicants.decision_columns import spellings_of
 from reviewer_app.applicants.formats.loading import load_files
 from reviewer_app.applicants.guessing import guess_role
 from reviewer_app.applicants.headers import header_key
