@@ -12,9 +12,8 @@ from model_export.options import PAPERS_ENCODER, Ablation, Options, Preset
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.review import console
-from reviewer_app.review.audit import refuse_overwriting
 from reviewer_app.review.command_input import load_cohort
-from reviewer_app.safe_write import check_writable, replacing
+from reviewer_app.safe_write import check_writable, refuse_overwriting, replacing
 from reviewer_app.settings import DEFAULT_ENCODER, Device
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from model_export.pretrained import load_pretrained, read_passages
 from model_export.trained import Trained, in_torch
 from model_export.workers import JobContext, Tick, side_by_side
 from reviewer_app.errors import InputError
-from reviewer_app.model.scorer import probability
+from reviewer_app.model.odds import chance_of
 
 _PRIOR = {"network": 0.35, "wording": 0.65, "shape": 0.7, "facts": 1, "meaning": 1, "trees": 0.8}
 _TRUST_IN_PRIOR = 60
@@ -130,4 +130,4 @@ def _blend(examples: Examples, members: list[dict[str, Graph]], paths: np.ndarra
         graphs["fields"].get_parameter("blend").copy_(torch.from_numpy(blend))
         log_odds[own] = blend[0] + paths[own] @ blend[1:]
     by_path = {name: paths[:, place] for place, name in enumerate(PATHS) if used[place]}
-    return HeldOut(np.arange(len(paths)), probability(log_odds), by_path)
+    return HeldOut(np.arange(len(paths)), chance_of(log_odds), by_path)

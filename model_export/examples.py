@@ -9,10 +9,10 @@ from scipy.sparse.csgraph import connected_components
 
 from reviewer_app.applicants.cohort import Cohort, passages_of
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.stages import choose_stage
 from reviewer_app.errors import InputError
 from reviewer_app.model.folds import folds_of
 from reviewer_app.records import Applicant, as_label
-from reviewer_app.review.audit import choose_stage
 
 FOLDS = 5
 FEWEST_DECISIONS = 50
@@ -119,7 +119,7 @@ def _within_budget(rows: np.ndarray, applicants: Sequence[Applicant], seed: int)
 
 def _people(applicants: Sequence[Applicant], columns: ColumnMap) -> np.ndarray:
     """Return a number for each record, the same for records that are copies of one another."""
-    prose = (*columns.entries, *columns.essays)
+    prose = columns.prose
     by_passage = _alike(
         [each.fields[field][start:end] for field, start, end in passages_of(each, columns)]
         for each in applicants

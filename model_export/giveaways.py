@@ -10,7 +10,8 @@ from model_export.examples import FOLDS, Examples
 from model_export.metrics import auc
 from model_export.ridge import fit_ridge
 from reviewer_app.errors import InputError
-from reviewer_app.model.facts import measure_table, measures_of, plain
+from reviewer_app.model.facts import measure_table, measures_of
+from reviewer_app.text.normalise import label_key
 from reviewer_app.text.tokens import split_words
 
 GIVEAWAY_AUC = 0.98
@@ -29,9 +30,9 @@ def refuse_giveaways(examples: Examples) -> None:
     for field in columns.inputs:
         if field in columns.trusted:
             continue
-        texts = [plain(each.get(field, "")) for each in fields]
+        texts = [label_key(each.get(field, "")) for each in fields]
         numbers = measure_table(measures, [field if field in columns.numbers else f"{field}/mean"])
-        prose = field in columns.essays or field in columns.entries
+        prose = field in columns.prose
         best = max(auc(labels, each) for each in _guesses(texts, numbers, prose, labels, folds))
         if best >= GIVEAWAY_AUC:
             raise InputError(

@@ -27,8 +27,9 @@ from reviewer_app.errors import InputError
 from reviewer_app.model.bundle import Layout
 from reviewer_app.model.facts import prepare_facts
 from reviewer_app.model.folds import TEST, VALIDATION, sketch_of, twentieths
-from reviewer_app.model.scorer import probability
+from reviewer_app.model.odds import chance_of
 from reviewer_app.model.texts import cells_of, prepare_texts
+from reviewer_app.phrases import duration_words
 from reviewer_app.text.ragged import Ragged
 
 VOCABULARY = 5000
@@ -88,7 +89,7 @@ def train_paper(examples: Examples, options: Options, context: JobContext) -> Tr
             f"The grid search chose hidden size {design.hidden}, {design.heads} heads, dropout "
             f"{design.dropout}, learning rate {recipe.rate:g} and batches of {recipe.batch}."
         )
-    held_out = HeldOut(test, probability(blend[0] + blend[1] * log_odds), {"network": log_odds})
+    held_out = HeldOut(test, chance_of(blend[0] + blend[1] * log_odds), {"network": log_odds})
     seen = sketch_of(ids[training].tolist(), examples.salt)
     return Trained(run.prepared, recipe.design, [graphs], held_out, tuple(notes), seen)
 
@@ -103,7 +104,7 @@ def cross_validate_paper(examples: Examples, options: Options, context: JobConte
         network, _ = _best(run, recipes, training, validation)
         intercept, slope = _calibrate(run, network, validation)
         own = np.flatnonzero(examples.folds == fold)
-        chances[own] = probability(intercept + slope * _log_odds(run, network, own))
+        chances[own] = chance_of(intercept + slope * _log_odds(run, network, own))
     return chances
 
 
@@ -153,20 +154,13 @@ def _plan(
             log_odds.sum().backward()
             log_odds.sum().item()  # waits for the device
     epoch = (time.perf_counter() - start) / len(sample) * applicants * len(recipes) * repeats
-    fewest = _duration(epoch * min(PUBLISHED.patience + 1, options.epochs))
-    most = _duration(epoch * options.epochs)
+    fewest = duration_words(epoch * min(PUBLISHED.patience + 1, options.epochs))
+    most = duration_words(epoch * options.epochs)
     span = f"about {most}" if fewest == most else f"between {fewest} and {most}"
     context.announce(
         f"The paper preset is likely to take {span} on this device ({context.device})."
     )
     return run, recipes
-
-
-def _duration(seconds: float) -> str:
-    for unit, size in (("days", 86400), ("hours", 3600)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:.0f} {unit}"
-    return f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{max(2, seconds):.0f} seconds"
 
 
 def _best(

@@ -50,7 +50,7 @@ class Prepared:
 
 def prepare(applicants: Sequence[Applicant], columns: ColumnMap) -> Prepared:
     """Prepare for the presets that read everything."""
-    layout = Layout((*columns.entries, *columns.essays))
+    layout = Layout(columns.prose)
     vocabulary = bare_vocabulary(learn_tokenizer(writings(applicants, columns, layout), _TOKENS))
     texts, hashes = hash_texts(cells_of(applicants, layout), columns, layout, vocabulary)
     sizes = texts.passages.holding(texts.tokens.lengths).sums().reshape(len(applicants), -1)

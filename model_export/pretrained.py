@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 
 from model_export.graphs import EncoderGraph
 from model_export.workers import JobContext
+from reviewer_app.batching import in_batches
 from reviewer_app.errors import InputError
 from reviewer_app.model.encoder import encode
 from reviewer_app.text.tokens import load_tokenizer
@@ -20,6 +21,7 @@ LAYERS = 6
 _PASSAGES_AT_ONCE = 1000
 _BLOCK = {"cpu": 1024, "cuda": 32768}
 _LONGEST_FIELD = 512
+_STEP = "Reading with the pretrained encoder"
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,8 @@ def read_passages(encoder: Pretrained, passages: Sequence[str], context: JobCont
     parts = []
     encoder.graph.to(context.device)
     try:
-        for first in range(0, len(passages), _PASSAGES_AT_ONCE):
-            context.progress("Reading with the pretrained encoder", first, len(passages))
-            parts.append(encoder.read(passages[first : first + _PASSAGES_AT_ONCE], context.device))
+        for batch in in_batches(passages, _PASSAGES_AT_ONCE, _STEP, context.progress):
+            parts.append(encoder.read(batch, context.device))
     finally:
         encoder.graph.cpu()
     return np.concatenate(parts)
@@ -63,7 +64,7 @@ def first_token_vectors(source: str, texts: Sequence[str], context: JobContext) 
     vectors = {}
     distinct = list(dict.fromkeys(texts))
     for done, text in enumerate(distinct):
-        context.progress("Reading with the pretrained encoder", done, len(distinct))
+        context.progress(_STEP, done, len(distinct))
         with torch.inference_mode():
             tokens = torch.tensor([tokenizer.encode(text).ids], device=context.device)
             vectors[text] = model(input_ids=tokens)[0][0, 0].cpu().numpy().copy()

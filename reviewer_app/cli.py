@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from reviewer_app.arguments import parse
 from reviewer_app.errors import InputError
+from reviewer_app.paths import is_server
 from reviewer_app.review.console import ConsoleProgress, mention_problems, run, say
 from reviewer_app.system_libraries import check_qt, has_display
 
@@ -29,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _open(arguments: Arguments) -> None:
     for name in arguments.paths:
-        if "://" not in name and not Path(name).exists():
+        if not is_server(name) and not Path(name).exists():
             raise InputError(f"There is no file or command named {name}. See second-reader --help.")
     if not has_display():
         raise InputError(
@@ -79,8 +80,9 @@ def _check(arguments: Arguments) -> None:
 
 
 def _audit(arguments: Arguments) -> None:
-    from reviewer_app.review.audit import audit, refuse_overwriting
+    from reviewer_app.review.audit import audit
     from reviewer_app.review.command_input import read_files
+    from reviewer_app.safe_write import refuse_overwriting
     from reviewer_app.settings import FlagSettings
 
     request, progress = _request(arguments), ConsoleProgress()

@@ -31,6 +31,14 @@ def data_dir() -> Path:
     return platformdirs.user_data_path(APP_NAME, appauthor=False)
 
 
+def workspaces_dir() -> Path:
+    return data_dir() / "workspaces"
+
+
+def models_dir() -> Path:
+    return data_dir() / "models"
+
+
 def log_dir() -> Path:
     return platformdirs.user_log_path(APP_NAME, appauthor=False)
 
@@ -38,3 +46,14 @@ def log_dir() -> Path:
 def export_dir() -> Path:
     """Where a save dialog starts."""
     return platformdirs.user_documents_path()
+
+
+def is_server(location: str) -> bool:
+    """A workspace's location is a file's path, or a committee's address."""
+    return location.lower().startswith(("postgresql://", "postgres://"))
+
+
+def made_private(folder: Path) -> Path:
+    """Return a folder, having created it for this user alone if it was not there."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -3,7 +3,7 @@
 import errno
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,3 +46,9 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if draft is not None:
             draft.unlink(missing_ok=True)
+
+
+def refuse_overwriting(destination: Path, inputs: Sequence[str | Path | None]) -> None:
+    for name in filter(None, inputs):
+        if destination.exists() and Path(name).exists() and destination.samefile(name):
+            raise InputError(f"That would replace {name}, which it reads. Give it another name.")

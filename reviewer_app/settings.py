@@ -57,8 +57,7 @@ def load_preferences() -> Preferences:
 
 
 def save_preferences(preferences: Preferences) -> None:
-    paths.config_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with replacing(paths.config_dir() / "preferences.json") as draft:
+    with replacing(paths.made_private(paths.config_dir()) / "preferences.json") as draft:
         draft.write_bytes(msgspec.json.encode(preferences))
 
 

@@ -81,7 +81,7 @@ class Han(nn.Module):
 
 def latent_vectors(examples: Examples, inputs: Inputs) -> np.ndarray:
     """The offline stand-in for BERT: each text's main TF-IDF directions, and one for the facts."""
-    prose = (*examples.columns.entries, *examples.columns.essays)
+    prose = examples.columns.prose
     tables = [tfidf_of([each.fields.get(f, "") for each in examples.applicants], 1) for f in prose]
     return _standardised(np.stack([_reduced(table) for table in (inputs.facts, *tables)], 1))
 

@@ -14,7 +14,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import OneHotEncoder
 
 from model_export.examples import Examples
-from reviewer_app.model.facts import measure_table, measures_of, plain
+from reviewer_app.model.facts import measure_table, measures_of
+from reviewer_app.text.normalise import label_key
 
 _STRENGTHS = (0.3, 1, 3, 10, 100)
 _MOST_CATEGORIES = 200
@@ -39,14 +40,16 @@ class Inputs:
 
 def inputs_of(examples: Examples) -> Inputs:
     columns, rows = examples.columns, [applicant.fields for applicant in examples.applicants]
-    prose = (*columns.entries, *columns.essays)
+    prose = columns.prose
     measures = [
         measures_of(row, columns) | {field: len(row.get(field, "").split()) for field in prose}
         for row in rows
     ]
     table = measure_table(measures, sorted({name for row in measures for name in row}))
     ranks = rankdata(table, axis=0, nan_policy="omit") if table.size else table
-    values = [[plain(row.get(field, "")) for field in columns.categories] or [""] for row in rows]
+    values = [
+        [label_key(row.get(field, "")) for field in columns.categories] or [""] for row in rows
+    ]
     return Inputs(
         tfidf_of([" ".join(row.get(field, "") for field in prose) for row in rows], longest=2),
         ranks / np.isfinite(table).sum(0).clip(1),

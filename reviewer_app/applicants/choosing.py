@@ -16,6 +16,7 @@ from reviewer_app.applicants.long_tables import with_one_row_each
 from reviewer_app.applicants.numbered_sets import with_sets_joined
 from reviewer_app.applicants.tables import Table, header_of, id_column, table_of
 from reviewer_app.errors import InputError
+from reviewer_app.phrases import listed
 from reviewer_app.progress import Progress
 
 _LISTED_HEADINGS = 12
@@ -89,9 +90,9 @@ def loose_id(applicant_id: str) -> str:
 
 def missing_column(name: str, sheets: Sequence[Sheet], headings: Sequence[str]) -> InputError:
     files = list(dict.fromkeys(sheet.file for sheet in sheets))
-    where = f"{files[0]} has no" if len(files) == 1 else f"None of {_listed(files)} has a"
+    where = f"{files[0]} has no" if len(files) == 1 else f"None of {_quoted(files)} has a"
     close = get_close_matches(name, headings, 1)
-    hint = f"Did you mean “{close[0]}”?" if close else f"Its other columns are {_listed(headings)}."
+    hint = f"Did you mean “{close[0]}”?" if close else f"Its other columns are {_quoted(headings)}."
     return InputError(
         f"{where} column “{name}”, which the column map names. {hint} Correct the map or the file."
     )
@@ -107,7 +108,7 @@ def _wanted(
     if strict and absent and len(named_sheets) > 1:
         raise InputError(
             f"{named_sheets[0].file} has no sheet “{names[min(absent)]}”, which the column map "
-            f"names. Its sheets are {_listed([sheet.name for sheet in named_sheets])}."
+            f"names. Its sheets are {_quoted([sheet.name for sheet in named_sheets])}."
         )
     wanted = []
     for each in sheets:
@@ -147,7 +148,7 @@ def _pass_over(each: Headed, sheets: list[Headed], files: Files, problems: list[
         own = [other for other in sheets if other.sheet.file == each.sheet.file]
         raise InputError(
             f"{each.sheet.file} has no column of applicant IDs. Its columns are "
-            f"{_listed(_headings(own))}. Head one “Applicant ID”, or name it as the ID on import "
+            f"{_quoted(_headings(own))}. Head one “Applicant ID”, or name it as the ID on import "
             "or in a column map."
         )
     if len(each.sheet.rows) > each.start + 1 and (
@@ -172,7 +173,5 @@ def _headings(sheets: Sequence[Headed]) -> list[str]:
     return list(dict.fromkeys(header for each in sheets for header in each.headers if header))
 
 
-def _listed(names: Sequence[str]) -> str:
-    shown = ", ".join(f"“{name[:40]}”" for name in names[:_LISTED_HEADINGS])
-    rest = len(names) - _LISTED_HEADINGS
-    return f"{shown} and {rest:,} more" if rest > 0 else shown
+def _quoted(names: Sequence[str]) -> str:
+    return listed([f"“{name[:40]}”" for name in names], _LISTED_HEADINGS)

@@ -11,7 +11,7 @@ from reviewer_app.applicants.numbers import read_numbers
 from reviewer_app.applicants.tables import Table
 from reviewer_app.errors import InputError
 from reviewer_app.text.markup import plain_text
-from reviewer_app.text.normalise import normalise
+from reviewer_app.text.normalise import label_key, normalise
 
 _EXCEL_CELL = 32_767
 
@@ -51,7 +51,7 @@ def one_spelling(cells: Sequence[str]) -> list[str]:
     spelling = {}
     for cell, _ in Counter(cells).most_common():
         text = normalise(cell)
-        spelling[cell] = commonest.setdefault(" ".join(text.casefold().split()), text)
+        spelling[cell] = commonest.setdefault(label_key(text), text)
     return [spelling[cell] for cell in cells]
 
 

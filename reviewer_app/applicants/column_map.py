@@ -12,7 +12,8 @@ from reviewer_app.errors import InputError
 from reviewer_app.records import Outcome
 
 # The keys that list columns, each of which gives its columns one role.
-ROLE_KEYS = ("essays", "entries", "grades", "numbers", "categories", "groups")
+INPUT_ROLES = ("essays", "entries", "grades", "numbers", "categories")
+ROLE_KEYS = (*INPUT_ROLES, "groups")
 SCALE_NAMES = ("a-level", "o-level", "gcse", "ib", "ap", "gpa", "percent")
 _LONGEST_MAP = 5_000_000
 
@@ -46,7 +47,12 @@ class ColumnMap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     @property
     def inputs(self) -> tuple[str, ...]:
         """The only fields that the model and similarity may read."""
-        return (*self.grades, *self.numbers, *self.categories, *self.entries, *self.essays)
+        return (*self.grades, *self.numbers, *self.categories, *self.prose)
+
+    @property
+    def prose(self) -> tuple[str, ...]:
+        """The fields that are read as passages, in reading order."""
+        return (*self.entries, *self.essays)
 
     @property
     def input_roles(self) -> tuple[tuple[str, ...], ...]:

@@ -10,7 +10,6 @@ from reviewer_app.applicants import recipes
 from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
 from reviewer_app.applicants.facts import grades_of
 from reviewer_app.applicants.headers import (
-    STAGES,
     Kind,
     header_key,
     is_question,
@@ -21,6 +20,7 @@ from reviewer_app.applicants.headers import (
 )
 from reviewer_app.applicants.numbers import read_numbers
 from reviewer_app.applicants.outcomes import word_key, word_meanings
+from reviewer_app.applicants.stages import STAGES, in_usual_order
 from reviewer_app.applicants.tables import Table
 
 _CONTACT = re.compile(
@@ -54,13 +54,11 @@ def guess_columns(tables: Sequence[Table], known: ColumnMap | None) -> ColumnMap
     guessed = _stages(found["decision"], votes)
     if base.decisions and "offer" not in base.decisions and not set(base.decisions) <= set(STAGES):
         guessed.pop("offer", None)  # The office has its own name for the last stage.
-    decisions = guessed | base.decisions
-    order = [*STAGES] if set(decisions) <= set(STAGES) else list(decisions)
     return replace(
         base,
         name=_either(tables, base.name, found["name"]),
         reader=_either(tables, base.reader, found["reader"]),
-        decisions={stage: decisions[stage] for stage in order if stage in decisions},
+        decisions=in_usual_order(guessed | base.decisions),
         **{key: (*getattr(base, key), *found[key]) for key in ROLE_KEYS},
     )
 

@@ -24,8 +24,6 @@ class Kind(Enum):
     UNKNOWN = auto()
 
 
-STAGES = ("shortlist", "recommendation", "offer")
-
 _PERSON = r"(?:applicant|application|app|candidate|student)"
 _READER = r"(?:reader|reviewer|assessor|evaluator|rater|officer|review)s?"
 _NUMBER = r"(?:id|identifier|no|nr|num|number|ref|reference|code|key)"

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap, Meaning
-from reviewer_app.applicants.headers import STAGES, header_key
+from reviewer_app.applicants.headers import header_key
 from reviewer_app.applicants.outcomes import word_key
+from reviewer_app.applicants.stages import in_usual_order
 
 
 def with_role(header: str, role: str, columns: ColumnMap) -> ColumnMap:
@@ -17,10 +18,7 @@ def with_role(header: str, role: str, columns: ColumnMap) -> ColumnMap:
 
 def with_stage(header: str, stage: str, columns: ColumnMap) -> ColumnMap:
     columns = _without(header, columns)
-    decisions = {**columns.decisions, stage: header}
-    order = [each for each in STAGES if each in decisions]
-    if len(order) == len(decisions):
-        decisions = {each: decisions[each] for each in order}
+    decisions = in_usual_order({**columns.decisions, stage: header})
     return replace(_setting_aside(columns.decisions.get(stage, ""), columns), decisions=decisions)
 
 

@@ -5,8 +5,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
-
-_USUAL_STAGES = ("shortlist", "recommendation", "offer")
+from reviewer_app.applicants.stages import in_usual_order
 
 
 def merge_columns(stored: ColumnMap, given: ColumnMap) -> ColumnMap:
@@ -33,7 +32,8 @@ def _merge_tables(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, An
 
 def _merge_stages(stored: dict[str, str], given: dict[str, str]) -> dict[str, str]:
     headers = {**given, **stored}
-    order = list(given if stored.keys() < given.keys() else {**stored, **given})
-    if len(order) > len(stored) and set(order) <= set(_USUAL_STAGES):
-        order.sort(key=_USUAL_STAGES.index)
-    return {stage: headers[stage] for stage in order}
+    merged = {
+        stage: headers[stage]
+        for stage in (given if stored.keys() < given.keys() else stored | given)
+    }
+    return in_usual_order(merged) if len(merged) > len(stored) else merged

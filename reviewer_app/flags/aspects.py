@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer_app.flags.profiles import term_code
+from reviewer_app.text.normalise import label_key
 
 _FURTHEST = 6.0  # spreads from the average; it also keeps distances exact in float32
 _CATEGORY_WIDTH = 24
@@ -81,15 +82,11 @@ def sketch(sketches: np.ndarray, width: int, weight: float, sample: np.ndarray) 
 
 def number_values(values: Sequence[str]) -> tuple[np.ndarray, list[str]]:
     """Return each value's place among the sorted values, ignoring case and spacing, and those."""
-    plain = {value: plain_value(value) for value in set(values)}
+    plain = {value: label_key(value) for value in set(values)}
     names = sorted(set(plain.values()))
     places = {name: place for place, name in enumerate(names)}
     codes = {value: places[name] for value, name in plain.items()}
     return np.fromiter(map(codes.__getitem__, values), np.int64, len(values)), names
-
-
-def plain_value(value: str) -> str:
-    return " ".join(value.casefold().split())
 
 
 def _directions(known: np.ndarray, count: int) -> np.ndarray:

@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 from reviewer_app.applicants.cohort import passages_of
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import Grade, grades_of, number_of
-from reviewer_app.flags.aspects import plain_value
 from reviewer_app.flags.profiles import entry_words
 from reviewer_app.flags.prose import COMMON_WORDS, spaced
 from reviewer_app.flags.standing import LEVELS, ROLES, standing_of
 from reviewer_app.records import Applicant, Passage
+from reviewer_app.text.normalise import label_key
 from reviewer_app.text.spans import entry_spans
 
 Higher = Literal["first", "second"] | None
@@ -73,7 +73,7 @@ def _facts(first: Applicant, second: Applicant, columns: ColumnMap) -> Iterator[
             higher = _higher(number_of(own), number_of(other))
             yield Fact(field, heading, own, other, own == other, higher)
         elif field in columns.categories:
-            yield Fact(field, heading, own, other, plain_value(own) == plain_value(other))
+            yield Fact(field, heading, own, other, label_key(own) == label_key(other))
         elif field in columns.entries:
             yield from _list_facts(own, other, field)
         else:
@@ -88,7 +88,7 @@ def _grade_facts(own: str, other: str, field: str, columns: ColumnMap) -> Iterat
         shown = [grade.grade if grade else "" for grade in (left, right)]
         higher = _higher(left.points, right.points) if left and right else None
         label = f"{field}: {subject}" if subject else field
-        yield Fact(field, label, shown[0], shown[1], len(set(map(plain_value, shown))) == 1, higher)
+        yield Fact(field, label, shown[0], shown[1], len(set(map(label_key, shown))) == 1, higher)
 
 
 def _by_subject(grades: list[Grade]) -> dict[tuple[str, int], Grade]:
@@ -96,7 +96,7 @@ def _by_subject(grades: list[Grade]) -> dict[tuple[str, int], Grade]:
     seen: dict[str, int] = defaultdict(int)
     keyed = {}
     for grade in grades:
-        subject = plain_value(grade.subject)
+        subject = label_key(grade.subject)
         seen[subject] += 1
         keyed[subject, seen[subject]] = grade
     return keyed

@@ -14,6 +14,7 @@ import numpy as np
 
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import grades_of, number_of
+from reviewer_app.batching import batches
 from reviewer_app.flags import prose
 from reviewer_app.flags.standing import Standing, standing_of
 from reviewer_app.records import Applicant
@@ -48,8 +49,8 @@ def standing_measures(columns: ColumnMap) -> list[Measure]:
 def describe(applicants: Sequence[Applicant], columns: ColumnMap) -> list[bytes]:
     """Return each applicant's profile."""
     profiles: list[bytes] = []
-    for start in range(0, len(applicants), prose.BATCH):
-        records = _describe_batch(applicants[start : start + prose.BATCH], columns)
+    for batch in batches(applicants, prose.BATCH):
+        records = _describe_batch(batch, columns)
         profiles += records.view(f"V{records.itemsize}").tolist()
     return profiles
 

@@ -12,6 +12,7 @@ from reviewer_app.flags.evidence import Evidence
 from reviewer_app.flags.neighbours import KEPT, K
 from reviewer_app.flags.pool import UNDECIDED, Pool
 from reviewer_app.flags.similarity import Space
+from reviewer_app.model.odds import chance_of, log_odds_of
 
 _SAMPLE = 10_000  # decisions from which the weights are learnt
 # What a cohort too small to say otherwise is given: a constant, the close neighbours, the wider
@@ -59,13 +60,12 @@ def _doubt(
 ) -> np.ndarray:
     """Return [N] the log-odds that a file like this one is decided the other way."""
     rate = (decisions[sample].sum() + 1) / (len(sample) + 2)
-    clipped = probability.astype(float).clip(1e-6, 1 - 1e-6)
     signals = [
         np.ones(len(decisions)),
         (evidence.close_yes * (1 - rate) - evidence.close_no * rate) / K,
         (evidence.wider_yes * (1 - rate) - evidence.wider_no * rate) / KEPT,
         evidence.edge / K,
-        np.log(clipped / (1 - clipped)),
+        log_odds_of(probability, 1e-6),
     ]
     assessed = ~np.isnan(probability)
     log_odds = _predict(signals, decisions, sample[assessed[sample]])
@@ -90,7 +90,7 @@ def _fit(signals: np.ndarray, labels: np.ndarray, prior: np.ndarray) -> np.ndarr
     """Fit by Newton's method, which from zero weights approaches the answer from below."""
     weights = np.zeros(len(prior))
     for _ in range(50):
-        chance = 0.5 + 0.5 * np.tanh(weights @ signals / 2)
+        chance = chance_of(weights @ signals)
         slope = signals @ (labels - chance) + _PRIOR_STRENGTH * (prior - weights)
         curve = signals * (chance * (1 - chance)) @ signals.T + _PRIOR_STRENGTH * np.eye(len(prior))
         step = np.linalg.solve(curve, slope)

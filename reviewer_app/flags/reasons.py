@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from reviewer_app.phrases import listed
 from reviewer_app.records import FlagKind, Neighbour
 
 WEAK = "In this cohort, such evidence is no better than chance."
@@ -45,8 +46,8 @@ def neighbours_reason(label: int, close: Sequence[Neighbour]) -> str:
 
 def outmatch_reason(other_id: str, headings: Sequence[str]) -> str:
     *first, last = headings
-    listed = f"{', '.join(first)} and {last}" if first else last
-    return f"This applicant is at least as strong as {other_id}, who got a yes, on {listed}."
+    fields = f"{', '.join(first)} and {last}" if first else last
+    return f"This applicant is at least as strong as {other_id}, who got a yes, on {fields}."
 
 
 def chance_note(kind: FlagKind, decisions: int) -> str:
@@ -69,7 +70,6 @@ def overflow_note(flagged: int, supported: int) -> str:
 def duplicates_note(records: int, conflicting: Sequence[tuple[str, str]]) -> str:
     note = f"Probable duplicates: {records:,} records."
     if conflicting:
-        pairs = "; ".join(f"{first} and {second}" for first, second in conflicting[:_NAMED])
-        more = f"; and {len(conflicting) - _NAMED:,} more" if len(conflicting) > _NAMED else ""
-        note += f" Decided differently: {pairs}{more}."
+        pairs = [f"{first} and {second}" for first, second in conflicting]
+        note += f" Decided differently: {listed(pairs, _NAMED, '; ')}."
     return note

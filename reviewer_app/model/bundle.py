@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.column_map import INPUT_ROLES, ColumnMap
 from reviewer_app.errors import InputError
 from reviewer_app.model.card import Card
 
@@ -18,7 +18,6 @@ FORMAT = 1
 MAX_BYTES = 2**31
 LEVELS = ("tokens", "passages", "wording", "fields")
 ENCODER_GRAPH, ENCODER_TOKENIZER = "encoder/passages.onnx", "encoder/tokenizer.json"
-_ROLES = ("essays", "entries", "grades", "numbers", "categories")
 
 
 class Scale(msgspec.Struct, frozen=True):
@@ -158,7 +157,7 @@ def check_columns(bundle: Bundle, columns: ColumnMap) -> None:
     """Refuse a table that lacks a column that the model reads, or gives it another role."""
     missing = [
         f"“{name}” ({role})"
-        for role in _ROLES
+        for role in INPUT_ROLES
         for name in getattr(bundle.columns, role)
         if name not in getattr(columns, role)
     ]

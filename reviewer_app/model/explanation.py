@@ -26,7 +26,7 @@ def explain(member: Member, applicant: Applicant) -> Explanation:
     shown = [
         (place, number)
         for place, field in enumerate(names)
-        if field in member.columns.entries or field in member.columns.essays
+        if field in member.columns.prose
         for number in texts.passages[place]
     ]
     summaries = _summarise_omissions(member, texts, shown)
@@ -72,7 +72,7 @@ def what_if(
 ) -> float:
     """Return the log-odds with some fields replaced, and some passages or facts left out."""
     fields = {**applicant.fields, **changed}
-    prose = (*member.columns.entries, *member.columns.essays)
+    prose = member.columns.prose
     for fact in sorted(set(without), reverse=True):
         if fact.field not in prose:
             fields[fact.field] = _without(fields.get(fact.field, ""), fact)

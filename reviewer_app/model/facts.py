@@ -8,6 +8,7 @@ import numpy as np
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import grades_of, number_of
 from reviewer_app.model.bundle import Layout, Scale
+from reviewer_app.text.normalise import label_key
 
 Fields = Mapping[str, str]
 
@@ -50,10 +51,10 @@ def measures_of(
             measures[f"{field}/count"] = len(points)
         for grade in grades:
             if grade.points is None:  # on no known scale, so each grade counts by itself
-                name = f"{field}/grade/{plain(grade.grade)}"
+                name = f"{field}/grade/{label_key(grade.grade)}"
                 measures[name] = measures.get(name, 0) + 1
             else:
-                measures[f"{field}/subject/{plain(grade.subject)}"] = grade.points
+                measures[f"{field}/subject/{label_key(grade.subject)}"] = grade.points
     return measures
 
 
@@ -64,11 +65,7 @@ def measure_table(measures: Sequence[Mapping[str, float]], names: Iterable[str])
 
 
 def label_of(fields: Fields, slot: Sequence[str]) -> str:
-    return "\n".join(f"{field}={plain(fields.get(field, ''))}" for field in slot)
-
-
-def plain(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return "\n".join(f"{field}={label_key(fields.get(field, ''))}" for field in slot)
 
 
 def scaled(table: np.ndarray, scales: Iterable[Scale]) -> np.ndarray:

@@ -8,8 +8,8 @@ from tokenizers import Tokenizer
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import grades_of, number_of
 from reviewer_app.model.bundle import Norms
-from reviewer_app.model.facts import plain
 from reviewer_app.records import Applicant
+from reviewer_app.text.normalise import label_key
 from reviewer_app.text.tokens import spell, split_words
 
 _FEWEST_APPLICANTS = 10  # below this, a gap or an odd value is the applicant's, not the table's
@@ -45,7 +45,7 @@ def numbers_in(applicants: Sequence[Applicant], field: str) -> np.ndarray:
 def grades_in(applicant: Applicant, field: str, columns: ColumnMap) -> list[str]:
     """Return the grades as written, with marks reduced to their number of digits."""
     grades = [
-        plain(each.grade) for each in grades_of(applicant.fields.get(field, ""), field, columns)
+        label_key(each.grade) for each in grades_of(applicant.fields.get(field, ""), field, columns)
     ]
     marks = [number_of(grade) for grade in grades]
     return [

@@ -15,6 +15,7 @@ from reviewer_app.model.encoder import encode
 from reviewer_app.model.familiarity import why_unfamiliar
 from reviewer_app.model.folds import folds_of, maybe_seen
 from reviewer_app.model.member import Member
+from reviewer_app.model.odds import chance_of
 from reviewer_app.model.sessions import Sessions, check_device
 from reviewer_app.model.vocabulary import load_vocabulary
 from reviewer_app.progress import Progress, quiet
@@ -87,7 +88,7 @@ class Scorer:
         if self._maybe_seen([applicant])[0]:
             raise InputError(MAYBE_SEEN)
         log_odds = explanation.what_if(self._member_for(applicant), applicant, without, changed)
-        return float(probability(np.array(log_odds)))
+        return float(chance_of(np.array(log_odds)))
 
     def unfamiliar(self, applicants: Sequence[Applicant]) -> str | None:
         """Given a sample of a table, return why the model has no opinion on any of it, if so."""
@@ -112,7 +113,7 @@ class Scorer:
                 progress("Scoring applicants", done, len(applicants))
         finally:
             pool.shutdown(cancel_futures=True)
-        return probability(log_odds)
+        return chance_of(log_odds)
 
     def _maybe_seen(self, applicants: Sequence[Applicant]) -> np.ndarray:
         ids = [applicant.id for applicant in applicants]
@@ -153,7 +154,3 @@ class Scorer:
             _BLOCK[self.device],
             self._encode if manifest.encoder else None,
         )
-
-
-def probability(log_odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(log_odds.astype(np.float64), -30, 30)))

@@ -19,6 +19,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from reviewer_app.phrases import one_line
 from reviewer_app.reports.chart_kinds import Bars, Chart, Curve, Grid, Palette, Selection
 
 PIXELS_AN_INCH = 96
@@ -67,7 +68,7 @@ def draw(figure: Figure, chart: Chart, palette: Palette) -> list[Target]:
 
 
 def _bars(figure: Figure, chart: Bars, palette: Palette) -> list[Target]:
-    labels = [_shortened(bar.label) for bar in chart.bars]
+    labels = [one_line(bar.label, LONGEST_LABEL) for bar in chart.bars]
     left = _widest(figure, labels) + 16
     right = _widest(figure, (bar.text for bar in chart.bars)) + 22
     axes = _axes(figure, palette, left, 28, right, 48)
@@ -115,7 +116,7 @@ def _grid(figure: Figure, chart: Grid, palette: Palette) -> list[Target]:
     columns, rows = len(chart.column_labels), len(chart.row_labels)
     axes.set(xlim=(0, columns), ylim=(rows, 0))
     axes.set_axis_off()
-    title = _shortened(chart.column_title)
+    title = one_line(chart.column_title, LONGEST_LABEL)
     _words(axes, (columns / 2, 0), title, palette.muted, (0, 27))
     _words(
         axes, (0, rows / 2), chart.row_title[:20], palette.muted, (9 - 0.75 * left, 0), rotation=90
@@ -241,11 +242,6 @@ def _widest(figure: Figure, texts: Iterable[str]) -> float:
     font = font_manager.FontProperties(family=_fonts(), size=FONT_SIZE)
     measure = FigureCanvasAgg(figure).get_renderer().get_text_width_height_descent
     return max(measure(text, font, False)[0] for text in texts) * PIXELS_AN_INCH / figure.dpi
-
-
-def _shortened(label: str) -> str:
-    label = " ".join(label.split())
-    return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
 
 
 @cache

@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 from reviewer_app.errors import InputError
 from reviewer_app.flags.comparison import Fact, compare
 from reviewer_app.paths import RESOURCES
+from reviewer_app.phrases import shortened
 from reviewer_app.progress import Progress
 from reviewer_app.records import Answer, Case
 from reviewer_app.reports import wording
@@ -63,7 +64,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"lines": _lines, "shortened": _shortened}
+    environment.filters |= {"lines": _lines, "shortened": shortened}
     environment.globals |= {
         "answers": list(Answer),
         "words": wording,
@@ -93,10 +94,3 @@ def _facts(case: Case, report: Report, most: int) -> tuple[list[Fact], int]:
 
 def _lines(text: str) -> Markup:
     return Markup("<br>").join(escape(line) for line in text.split("\n"))
-
-
-def _shortened(text: str, length: int) -> str:
-    if len(text) <= length:
-        return text
-    space = text.rfind(" ", length // 2, length)
-    return text[: space if space > 0 else length - 1] + "…"

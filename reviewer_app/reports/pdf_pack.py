@@ -19,6 +19,7 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
+from reviewer_app.batching import in_batches
 from reviewer_app.progress import Progress
 from reviewer_app.records import Case
 from reviewer_app.reports.chart_kinds import LIGHT
@@ -53,10 +54,10 @@ def write(report: Report, path: Path, progress: Progress) -> None:
     pdf.open(QBuffer.OpenModeFlag.WriteOnly)
     with closing(_Pages(pdf, footer(report))) as pages:
         pages.add(_document(macros.cover()))
-        for start in range(0, len(cases), _LISTED_A_PAGE):
-            progress("Listing the cases", start, len(cases))
-            listed = macros.listing(cases[start : start + _LISTED_A_PAGE], start + 1)
-            pages.add(_document(listed))
+        for page, listed in enumerate(
+            in_batches(cases, _LISTED_A_PAGE, "Listing the cases", progress)
+        ):
+            pages.add(_document(macros.listing(listed, page * _LISTED_A_PAGE + 1)))
         for done, case in enumerate(cases):
             progress("Writing the pages", done, len(cases))
             pages.turn()

@@ -10,10 +10,11 @@ import numpy as np
 
 from reviewer_app import __version__
 from reviewer_app.flags.pool import Pool
+from reviewer_app.phrases import counted
 from reviewer_app.progress import Progress
 from reviewer_app.records import Case, Decision
 from reviewer_app.reports.names import without_names
-from reviewer_app.reports.wording import counted, date_words, stage_words
+from reviewer_app.reports.wording import date_words, stage_words
 from reviewer_app.settings import FlagSettings
 
 

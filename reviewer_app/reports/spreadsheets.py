@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from html import escape
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
+
+from reviewer_app.batching import batches
 
 Cell = str | int | float | None
 
@@ -134,8 +137,10 @@ def write_cell(sheet: Worksheet, row: int, column: int, cell: Cell, style: Forma
     if not isinstance(cell, str):
         sheet.write_number(row, column, cell, style)
     elif cell.startswith("<r>"):
-        # XlsxWriter takes such a string for its own XML, unless it comes in pieces.
-        sheet.write_rich_string(row, column, "<", "r", _fitted(cell)[2:], style)
+        # XlsxWriter takes such a string for its own XML, so it is given as that.
+        markup = f'<r><t xml:space="preserve">{escape(_fitted(cell), quote=False)}</t></r>'
+        sheet.xls_strmax = max(sheet.xls_strmax, len(markup))  # the limit is on the text alone
+        sheet.write_string(row, column, markup, style)
     else:
         sheet.write_string(row, column, _fitted(cell), style)
 
@@ -144,8 +149,7 @@ def cell_pieces(text: str) -> list[str]:
     """Split text into pieces that each fit in a cell, even if every character takes two units."""
     if _fitting_length(text) == len(text):
         return [text]
-    size = CELL_LIMIT // 2
-    return [text[start : start + size] for start in range(0, len(text), size)]
+    return list(map(str, batches(text, CELL_LIMIT // 2)))
 
 
 def _fitting_length(text: str, limit: int = CELL_LIMIT) -> int:

@@ -80,8 +80,3 @@ def date_words(moment: datetime) -> str:
     """Give the local date, as in 4 January 2027."""
     local = moment.astimezone()
     return f"{local.day} {local:%B %Y}"
-
-
-def counted(count: int, noun: str) -> str:
-    """Give a count with its noun, as in 1 case or 1,200 cases."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

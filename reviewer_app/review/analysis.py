@@ -9,11 +9,12 @@ import numpy as np
 
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.roster import Roster
+from reviewer_app.batching import in_batches
 from reviewer_app.flags import profiles
 from reviewer_app.flags.neighbours import Nearest, nearest
 from reviewer_app.flags.pool import UNDECIDED, Pool
 from reviewer_app.flags.similarity import Space, build_space
-from reviewer_app.progress import Progress, in_batches
+from reviewer_app.progress import Progress
 from reviewer_app.records import Outcome, as_label
 from reviewer_app.review.assessor import Assessor, content_digest
 from reviewer_app.review.source import Source

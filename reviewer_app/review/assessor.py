@@ -9,8 +9,9 @@ import msgspec
 import numpy as np
 
 from reviewer_app.applicants.roster import Roster
+from reviewer_app.batching import batches, in_batches
 from reviewer_app.model.bundle import Bundle
-from reviewer_app.progress import Progress, in_batches, quiet
+from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant, Assessment, Explanation
 from reviewer_app.review.source import Source
 from reviewer_app.settings import Device
@@ -127,9 +128,9 @@ class Assessor(StoredAssessments):
         known = self.assessments()
         missing = [id for id in ids if id not in known]
         size = _BATCH if self.bundle.preset == "default" else _SLOW_BATCH
-        for start in range(0, len(missing), size):
-            batch = self.source.applicants(missing[start : start + size])
-            known |= self._assess(batch, _part_of(progress, start, len(missing)))
+        for done, batch in enumerate(batches(missing, size)):
+            within = _part_of(progress, done * size, len(missing))
+            known |= self._assess(self.source.applicants(batch), within)
         probability = np.array([known[id].probability for id in ids], dtype=float)
         reasons = sorted({each.withheld for each in known.values()} - {""})
         if self.bundle.card.strength == "weak":

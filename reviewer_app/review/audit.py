@@ -1,10 +1,7 @@
 """The whole job with no workspace: applicant files in, a report out, and nothing else written."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from reviewer_app.applicants.cohort import Cohort
-from reviewer_app.errors import InputError
+from reviewer_app.applicants.stages import choose_stage
 from reviewer_app.flags.findings import find_flags
 from reviewer_app.model.bundle import Bundle, check_columns
 from reviewer_app.progress import Progress
@@ -17,22 +14,6 @@ from reviewer_app.review.source import Unsaved, roster_of
 from reviewer_app.settings import Device, FlagSettings
 
 _USUAL = FlagSettings()
-
-
-def choose_stage(stages: Sequence[str], wanted: str | None) -> str:
-    """Return the stage asked for, or the last one."""
-    if wanted is None:
-        return stages[-1]
-    for stage in stages:
-        if stage.casefold() == wanted.casefold():
-            return stage
-    raise InputError(f"There is no stage named “{wanted}”. Choose from: {', '.join(stages)}.")
-
-
-def refuse_overwriting(destination: Path, inputs: Sequence[str | Path | None]) -> None:
-    for name in filter(None, inputs):
-        if destination.exists() and Path(name).exists() and destination.samefile(name):
-            raise InputError(f"That would replace {name}, which it reads. Give it another name.")
 
 
 def audit(

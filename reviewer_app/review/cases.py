@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from reviewer_app.batching import batches
 from reviewer_app.flags.findings import Findings
 from reviewer_app.records import Assessment, Case
 from reviewer_app.review.assessor import Assessor, StoredAssessments
@@ -64,8 +65,7 @@ class ReportCases:
         return len(self._rows)
 
     def __iter__(self) -> Iterator[Case]:
-        for start in range(0, len(self._rows), 250):
-            rows = self._rows[start : start + 250]
+        for rows in batches(self._rows, 250):
             ids = [self._findings.pool.ids[row] for row in rows]
             cases = assessed_cases(self._source, ids, self._stage, self._assessor)
             for case in with_findings(self._source, cases, rows, self._findings):

@@ -73,7 +73,7 @@ def remember(draft: ImportDraft) -> None:
     """Keep the map for the next files with the same headings."""
     if draft.files.sheets:
         path = _saved_path(draft.files)
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        paths.made_private(path.parent)
         save_map(draft, path)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
+from reviewer_app.phrases import counted
 from reviewer_app.progress import Progress
-from reviewer_app.reports.wording import counted
 from reviewer_app.workspace import assignments, people
 from reviewer_app.workspace.opening import creating_file, open_workspace
 from reviewer_app.workspace.people import Person

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reviewer_app.errors import Cancelled, InputError
+from reviewer_app.phrases import counted
 from reviewer_app.progress import Progress, quiet
-from reviewer_app.reports.wording import counted
 from reviewer_app.workspace import backups, encryption, erasure
 from reviewer_app.workspace.backups import Backup
 from reviewer_app.workspace.file_database import FileDatabase

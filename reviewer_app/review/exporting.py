@@ -12,9 +12,9 @@ from reviewer_app.reports.decisions import SUFFIXES, write_decisions
 from reviewer_app.reports.report import Report
 from reviewer_app.reports.writing import check_destination
 from reviewer_app.review.assessor import Assessor
-from reviewer_app.review.audit import refuse_overwriting
 from reviewer_app.review.reporting import Audited, ReportRequest, write
 from reviewer_app.review.review import Review
+from reviewer_app.safe_write import refuse_overwriting
 from reviewer_app.workspace.store import Store
 
 

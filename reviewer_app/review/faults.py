@@ -16,7 +16,7 @@ def message_for(error: BaseException) -> str:
         return "This computer ran out of memory. Close other programs and try again."
     log = paths.log_dir() / "faults.log"
     with contextlib.suppress(OSError):
-        log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        paths.made_private(log.parent)
         log.touch(mode=0o600)
         with log.open("a", encoding="utf-8") as file:
             # An exception's own message may quote an applicant, so only its type is kept.

@@ -13,12 +13,14 @@ from reviewer_app.applicants.choosing import headed_sheets
 from reviewer_app.applicants.column_map import ColumnMap, Meaning
 from reviewer_app.applicants.decision_columns import words_used
 from reviewer_app.applicants.facts import grades_of
-from reviewer_app.applicants.headers import STAGES, Kind, header_key, kind_of
+from reviewer_app.applicants.headers import Kind, header_key, kind_of
 from reviewer_app.applicants.outcomes import word_key, word_meanings
+from reviewer_app.applicants.stages import STAGES
 from reviewer_app.applicants.survey import decision_columns
 from reviewer_app.applicants.tables import Table
+from reviewer_app.phrases import counted
 from reviewer_app.records import Applicant
-from reviewer_app.reports.wording import counted, outcome_words, stage_words
+from reviewer_app.reports.wording import outcome_words, stage_words
 from reviewer_app.review.column_maps import ImportDraft
 from reviewer_app.text.markup import plain_text
 from reviewer_app.text.spans import entry_spans, sentence_spans

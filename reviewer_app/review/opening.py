@@ -50,8 +50,7 @@ def open_review(
 
 def free_workspace_path(name: str) -> Path:
     """Suggest a place for a new workspace that no file has yet."""
-    folder = paths.data_dir() / "workspaces"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = paths.made_private(paths.workspaces_dir())
     name = name or f"Applicants {date.today().year}"
     names = (name if number == 1 else f"{name} {number}" for number in count(1))
     return next(
@@ -90,8 +89,7 @@ def discarding_on_failure(store: Store) -> Iterator[None]:
 
 def open_sample(person: str, device: Device, progress: Progress) -> Review:
     """Open this user's copy of the sample, making it on the first try."""
-    paths.data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
-    location = paths.data_dir() / f"Fictional sample{paths.WORKSPACE_SUFFIX}"
+    location = paths.made_private(paths.data_dir()) / f"Fictional sample{paths.WORKSPACE_SUFFIX}"
     if not location.exists():
         return create_review(location, None, *read_sample(progress), person, device, progress)
     review = open_review(str(location), person, device)

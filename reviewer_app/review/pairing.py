@@ -9,6 +9,7 @@ from reviewer_app.flags.comparison import Comparison, compare
 from reviewer_app.records import Applicant, Passage
 from reviewer_app.review.deciding import Desk
 from reviewer_app.review.reading import Reading, read_applicant
+from reviewer_app.text.normalise import label_key
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def _facts(applicant: Applicant, columns: ColumnMap) -> Iterator[tuple[tuple[str
     for field, text in applicant.fields.items():
         if field in columns.grades:
             for grade in grades_of(text, field, columns):
-                fact = (field, grade.subject.casefold(), grade.grade.casefold())
+                fact = (field, label_key(grade.subject), label_key(grade.grade))
                 yield fact, Passage(field, grade.start, grade.end)
         elif field in columns.numbers or field in columns.categories:
-            yield (field, text.casefold()), Passage(field, 0, len(text))
+            yield (field, label_key(text)), Passage(field, 0, len(text))

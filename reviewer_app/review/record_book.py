@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from reviewer_app.batching import in_batches
 from reviewer_app.errors import InputError
+from reviewer_app.phrases import counted
 from reviewer_app.progress import Progress
 from reviewer_app.records import Answer, Outcome
 from reviewer_app.reports.spreadsheets import Column, write_csv
-from reviewer_app.reports.wording import answer_words, counted, outcome_words
+from reviewer_app.reports.wording import answer_words, outcome_words
 from reviewer_app.review.review import Review
 from reviewer_app.safe_write import replacing
 from reviewer_app.workspace import verification
@@ -43,13 +45,8 @@ def read_record(review: Review, progress: Progress) -> list[RecordLine]:
         known = applicant_id in review.row_of and stage in review.stages
         return review.auditing or (known and review.sees(applicant_id, stage))
 
-    entries = _entries(review.store)
-    lines = []
-    for done, entry in enumerate(reversed(entries)):
-        if done % 1000 == 0:
-            progress("Reading the record", done, len(entries))
-        lines.append(line_of(entry, sees))
-    return lines
+    newest_first = in_batches(_entries(review.store)[::-1], 1000, "Reading the record", progress)
+    return [line_of(entry, sees) for batch in newest_first for entry in batch]
 
 
 def matching(lines: list[RecordLine], text: str) -> list[RecordLine]:

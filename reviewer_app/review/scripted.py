@@ -6,10 +6,11 @@ from pathlib import Path
 
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.later_files import fitted_to
+from reviewer_app.applicants.stages import choose_stage
 from reviewer_app.model.bundle import Bundle, check_columns
+from reviewer_app.paths import is_server
 from reviewer_app.progress import Progress
 from reviewer_app.reports.report import Report
-from reviewer_app.review.audit import choose_stage
 from reviewer_app.review.command_input import open_at_console, read_files
 from reviewer_app.review.custody import keep_backed_up
 from reviewer_app.review.exporting import check_export, export_decisions, exporting
@@ -71,4 +72,4 @@ def export_workspace_decisions(location: str, path: Path, progress: Progress) ->
 
 
 def _exists(location: str) -> bool:
-    return "://" in location or Path(location).is_file()
+    return is_server(location) or Path(location).is_file()

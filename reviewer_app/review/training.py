@@ -52,17 +52,12 @@ def can_train() -> bool:
     return find_spec("torch") is not None and find_spec("sklearn") is not None
 
 
-def models_dir() -> Path:
-    return paths.data_dir() / "models"
-
-
 def train(
     review: Review, request: TrainingRequest, progress: Progress, notice: Notice
 ) -> tuple[Path, Bundle]:
     """Train on the office's decisions, keep the bundle among this user's models, and return it."""
-    models_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
     name = f"{Path(review.store.location).stem} {datetime.now():%Y-%m-%d %H.%M.%S}"
-    out = models_dir() / f"{name}{paths.BUNDLE_SUFFIX}"
+    out = paths.made_private(paths.models_dir()) / f"{name}{paths.BUNDLE_SUFFIX}"
     _run("train", review, request, out, progress, notice)
     return out, read_bundle(out)
 

@@ -19,3 +19,8 @@ def normalise(text: str) -> str:
         if old[0] in text:
             text = text.replace(old, new)
     return unicodedata.normalize("NFC", text).strip()
+
+
+def label_key(text: str) -> str:
+    """Return a label without the case and spacing that people vary."""
+    return " ".join(text.casefold().split())

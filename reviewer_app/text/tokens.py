@@ -10,6 +10,7 @@ from itertools import chain, count
 import numpy as np
 from tokenizers import Tokenizer
 
+from reviewer_app.batching import batches
 from reviewer_app.text.ragged import Ragged
 
 _WORDS_A_CALL = 256
@@ -37,7 +38,7 @@ def split_words(passages: Iterable[str]) -> tuple[Ragged, list[str]]:
 
 def spell(words: Sequence[str], tokenizer: Tokenizer) -> Ragged:
     """Return the token ids of each word."""
-    chunks = [words[at : at + _WORDS_A_CALL] for at in range(0, len(words), _WORDS_A_CALL)]
+    chunks = list(batches(words, _WORDS_A_CALL))
     encodings = tokenizer.encode_batch(chunks, is_pretokenized=True, add_special_tokens=False)
     ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int32)
     lengths = [

@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from reviewer_app import paths
+from reviewer_app.phrases import counted
 from reviewer_app.reports import decisions
 from reviewer_app.reports.report import Report, headline
-from reviewer_app.reports.wording import counted
 from reviewer_app.review.exporting import export_decisions, exporting
 from reviewer_app.review.reporting import ReportRequest
 from reviewer_app.ui import widgets

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from reviewer_app import paths
+from reviewer_app.paths import is_server
 from reviewer_app.review.faults import message_for
 from reviewer_app.review.originals import take_back_originals
 from reviewer_app.review.review import Review
@@ -90,9 +91,7 @@ class MainWindow(QMainWindow):
 
     def choose_workspace(self) -> None:
         kinds = f"{WORKSPACE_FILES};;All files (*)"
-        if path := widgets.choose_file(
-            self, "Open a workspace", kinds, paths.data_dir() / "workspaces"
-        ):
+        if path := widgets.choose_file(self, "Open a workspace", kinds, paths.workspaces_dir()):
             self.opener.open_workspace(str(path))
 
     def ask_name(self) -> None:
@@ -174,7 +173,7 @@ class MainWindow(QMainWindow):
 
     def _show_state(self) -> None:
         location = self.presenter.review.store.location if self.presenter else ""
-        self.setWindowTitle(location if "://" in location else Path(location).stem)
+        self.setWindowTitle(location if is_server(location) else Path(location).stem)
         self._show_context()
         self.state_changed.emit()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from reviewer_app.paths import WORKSPACE_SUFFIX
-from reviewer_app.reports.wording import counted
+from reviewer_app.phrases import counted
 from reviewer_app.ui import widgets
 from reviewer_app.ui.prompts import FormDialog, text_box
 from reviewer_app.ui.widgets import button, label, row

@@ -13,6 +13,7 @@ from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.errors import DamagedWorkspaceError, InputError, PassphraseError
 from reviewer_app.model.bundle import Bundle, read_bundle
+from reviewer_app.paths import is_server
 from reviewer_app.progress import Progress
 from reviewer_app.review.custody import Access
 from reviewer_app.review.opening import (
@@ -105,7 +106,7 @@ class Opener(QObject):
     def open_workspace(
         self, location: str, secret: str | None = None, bundle: Bundle | None = None
     ) -> None:
-        location = location if "://" in location else str(Path(location).absolute())
+        location = location if is_server(location) else str(Path(location).absolute())
         person, device = current_person(), self._device
 
         def work(progress: Progress) -> Review:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
+from reviewer_app.paths import is_server
 from reviewer_app.settings import current_person
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.room.links import Line, LineGroup
@@ -90,4 +91,4 @@ class StartPage(QWidget):
 
 
 def _described(location: str) -> str:
-    return location if "://" in location else f"{Path(location).stem}  ·  {Path(location).parent}"
+    return location if is_server(location) else f"{Path(location).stem}  ·  {Path(location).parent}"

@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from reviewer_app.errors import Cancelled
+from reviewer_app.phrases import duration_words
 from reviewer_app.progress import Progress
-from reviewer_app.reports.wording import counted
 from reviewer_app.ui.tasks import Failed, Job, Tasks
 from reviewer_app.ui.widgets import STRETCH, button, column, label, present, row
 
@@ -18,19 +18,11 @@ T = TypeVar("T")
 def show_progress(job: Job, say: Callable[[str], object], bar: QProgressBar) -> None:
     step, done, total = job.state
     share = f" {done * 100 // total}%" if total else ""
-    say(f"{step or job.title}…{share}{_time_left(job.seconds_left())}")
+    seconds = job.seconds_left() or 0
+    left = f", about {duration_words(seconds)} left" if seconds >= 5 else ""
+    say(f"{step or job.title}…{share}{left}")
     bar.setRange(0, 1000 if total else 0)
     bar.setValue(done * 1000 // total if total else 0)
-
-
-def _time_left(seconds: float | None) -> str:
-    if seconds is None or seconds < 5:
-        return ""
-    if seconds < 55:
-        return f", about {round(seconds / 5) * 5} seconds left"
-    minutes = round(seconds / 60)
-    left = counted(minutes, "minute") if minutes < 120 else counted(round(minutes / 60), "hour")
-    return f", about {left} left"
 
 
 class WaitDialog(QDialog):

@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
 
@@ -26,10 +26,6 @@ def refresh_statistics(connection: Connection) -> None:
     """Call after a bulk change. Until its own next survey, a server would plan for empty tables."""
     if on_server(connection):
         connection.exec_driver_sql("ANALYZE applicants, submissions, decisions, assignments")
-
-
-def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class Database(ABC):

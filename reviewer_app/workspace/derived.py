@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, select, text
 
+from reviewer_app.batching import batches
 from reviewer_app.records import DerivedKind
-from reviewer_app.workspace.database import batches
 from reviewer_app.workspace.schema import applicants, derived
 
 _PUT = text(

@@ -7,10 +7,11 @@ from pathlib import Path
 import msgspec
 from sqlalchemy import Connection, delete, select, update
 
+from reviewer_app.batching import batches
 from reviewer_app.errors import InputError, StorageError
 from reviewer_app.progress import Progress
 from reviewer_app.workspace import backups, formats, record, schema, search
-from reviewer_app.workspace.database import Database, batches, on_server
+from reviewer_app.workspace.database import Database, on_server
 from reviewer_app.workspace.file_database import FileDatabase
 from reviewer_app.workspace.keys import known_keys, unknown_applicant
 from reviewer_app.workspace.mentions import ways_to_mention, without_mentions

@@ -11,10 +11,11 @@ from sqlalchemy import Connection, Table, bindparam, delete, insert, select, upd
 from reviewer_app.applicants.cohort import Cohort, Document, fingerprint
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.map_merging import merge_columns
-from reviewer_app.progress import Progress, in_batches
+from reviewer_app.batching import batches, in_batches
+from reviewer_app.progress import Progress
 from reviewer_app.records import Applicant, Decision, Note, verdict
 from reviewer_app.workspace import decisions, notes, record, schema, search
-from reviewer_app.workspace.database import batches, refresh_statistics
+from reviewer_app.workspace.database import refresh_statistics
 from reviewer_app.workspace.keys import known_keys
 from reviewer_app.workspace.roster import checksum_of, find_applicants, load_columns
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, select
 
+from reviewer_app.batching import batches
 from reviewer_app.errors import InputError
-from reviewer_app.workspace.database import batches
 from reviewer_app.workspace.schema import applicants
 
 _KEY = select(applicants.c.key).where(applicants.c.id == bindparam("id"))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reviewer_app import paths
 from reviewer_app.errors import InputError, PassphraseError
+from reviewer_app.paths import is_server
 from reviewer_app.safe_write import replacing
 from reviewer_app.workspace import backups, erasure, formats
 from reviewer_app.workspace.file_database import (
@@ -18,7 +19,6 @@ from reviewer_app.workspace.file_database import (
     require_passphrase,
 )
 from reviewer_app.workspace.integrity import check_on_opening
-from reviewer_app.workspace.server_address import is_server
 from reviewer_app.workspace.store import Store
 
 

@@ -9,8 +9,9 @@ from sqlalchemy import Connection, select
 from reviewer_app.applicants.cohort import Document
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.roster import Roster
+from reviewer_app.batching import batches
 from reviewer_app.records import Applicant
-from reviewer_app.workspace.database import ChecksumError, batches
+from reviewer_app.workspace.database import ChecksumError
 from reviewer_app.workspace.decisions import office_outcomes
 from reviewer_app.workspace.keys import unknown_applicant
 from reviewer_app.workspace.schema import applicants, documents, submissions, workspace

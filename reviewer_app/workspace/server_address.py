@@ -10,10 +10,6 @@ from reviewer_app.errors import InputError
 _FORM = "Write it as postgresql://login@server/database."
 
 
-def is_server(location: str) -> bool:
-    return location.lower().startswith(("postgresql://", "postgres://"))
-
-
 def connection_options(url: str) -> dict[str, str]:
     """Return libpq's options. No message repeats the URL, which may hold a password."""
     import psycopg.conninfo

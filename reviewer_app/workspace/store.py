@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from reviewer_app.applicants.cohort import Cohort, Document, fingerprint
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.batching import batches
 from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant, Decision, DerivedKind, Note, Resolution
@@ -21,7 +22,7 @@ from reviewer_app.workspace import (
     roster,
     search,
 )
-from reviewer_app.workspace.database import Database, T, batches
+from reviewer_app.workspace.database import Database, T
 from reviewer_app.workspace.derived import load_derived, put_derived
 from reviewer_app.workspace.file_database import FileDatabase
 from reviewer_app.workspace.importing import ImportPlan

@@ -2,9 +2,10 @@
 
 from sqlalchemy import ColumnElement, Connection, Table, insert, select, true, update
 
+from reviewer_app.batching import in_batches
 from reviewer_app.progress import Progress
 from reviewer_app.workspace import record, schema, search
-from reviewer_app.workspace.database import Database, batches, refresh_statistics
+from reviewer_app.workspace.database import Database, refresh_statistics
 from reviewer_app.workspace.roster import find_applicants
 
 # Assignments come last, so that old disputes and conflicts call no new readers on a server.
@@ -42,14 +43,12 @@ def copy_workspace(source: Connection, target: Connection, progress: Progress) -
     target.execute(update(schema.workspace).values(state))
     copy(schema.bundles, true())
     copy(schema.settings, true())
-    for numbers in batches(range(1, state["entries"] + 1), 2000):
-        progress("Copying the record", numbers[0], state["entries"])
+    for numbers in in_batches(range(1, state["entries"] + 1), 2000, "Copying the record", progress):
         copy(schema.record, schema.record.c.number.between(numbers[0], numbers[-1]))
     everyone = source.execute(
         select(schema.applicants.c.key, schema.applicants.c.id).order_by(schema.applicants.c.key)
     ).all()
-    for number, batch in enumerate(batches(everyone, _BATCH)):
-        progress("Copying applicants", number * _BATCH, len(everyone))
+    for batch in in_batches(everyone, _BATCH, "Copying applicants", progress):
         first, last = batch[0].key, batch[-1].key
         copy(schema.applicants, schema.applicants.c.key.between(first, last))
         for table in _ABOUT_APPLICANTS:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewer_app.review.training import models_dir
+from reviewer_app.paths import models_dir
 from tests.tiny import write_rows
 
 

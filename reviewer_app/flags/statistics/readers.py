@@ -9,6 +9,7 @@ import numpy as np
 from reviewer_app.flags.pool import UNDECIDED, Pool
 from reviewer_app.flags.statistics.agreement import Agreement, agreement, office_labels
 from reviewer_app.flags.statistics.rates import Interval, Rate, wilson
+from reviewer_app.model.odds import chance_of, log_odds_of
 from reviewer_app.records import Decision, as_label
 
 FEWEST_FILES = 10
@@ -92,11 +93,10 @@ def leniencies(pool: Pool, stage: str, votes: ReaderLabels) -> list[Leniency]:
 
 def _evidence(pool: Pool, stage: str) -> np.ndarray:
     """Return what is known of each file's strength, [N, signs], with nan where it is unknown."""
-    probability = pool.probability_at(stage).clip(1e-3, 1 - 1e-3)
     theirs = np.append(office_labels(pool, stage), UNDECIDED)[pool.nearest.index]  # [N, M]
     with np.errstate(invalid="ignore"):
         neighbours = (theirs == 1).sum(axis=1) / (theirs != UNDECIDED).sum(axis=1)
-    log_odds = np.log(probability / (1 - probability))
+    log_odds = log_odds_of(pool.probability_at(stage), 1e-3)
     length = np.log1p(pool.space.marks.words)
     return np.column_stack([log_odds, neighbours, pool.space.values, length])
 
@@ -119,7 +119,7 @@ def _slopes(
     slopes, intercepts = np.zeros(evidence.shape[1]), np.zeros(reader[-1] + 1)
     starts = np.flatnonzero(np.diff(reader, prepend=-1))
     for _ in range(50):
-        chance = _logistic(evidence @ slopes + intercepts[reader])
+        chance = chance_of(evidence @ slopes + intercepts[reader])
         error, spread = yes - chance, chance * (1 - chance)
         weighted = spread[:, None] * evidence
         # Newton's step, with the intercepts eliminated: their block of the Hessian is diagonal.
@@ -144,9 +144,5 @@ def _at_office_rate(log_odds: np.ndarray, rate: float) -> np.ndarray:
     low, high = -30.0, 30.0
     while high - low > 1e-7:
         shift = (low + high) / 2
-        low, high = (shift, high) if _logistic(log_odds + shift).mean() < rate else (low, shift)
-    return _logistic(log_odds + low).clip(1e-6, 1 - 1e-6)
-
-
-def _logistic(log_odds: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(log_odds / 2)) / 2
+        low, high = (shift, high) if chance_of(log_odds + shift).mean() < rate else (low, shift)
+    return chance_of(log_odds + low).clip(1e-6, 1 - 1e-6)

@@ -15,9 +15,10 @@ from reviewer_app.flags.statistics.agreement import (
     office_labels,
 )
 from reviewer_app.flags.statistics.rates import wilson
+from reviewer_app.phrases import counted
 from reviewer_app.reports.chart_kinds import Bar, Bars, Curve, Grid, Selection, Square
 from reviewer_app.reports.insights.insight import Insight, against_chance, rate_bar, share_words
-from reviewer_app.reports.wording import CONSISTENCY_MEANING, counted, label_words, stage_words
+from reviewer_app.reports.wording import CONSISTENCY_MEANING, label_words, stage_words
 
 
 def consistency_bars(pool: Pool) -> list[Bar]:

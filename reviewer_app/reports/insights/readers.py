@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reviewer_app.batching import batches
 from reviewer_app.flags.pool import Pool
 from reviewer_app.flags.statistics.readers import (
     FEWEST_FILES,
@@ -14,10 +15,10 @@ from reviewer_app.flags.statistics.readers import (
     pair_agreements,
     votes_at,
 )
+from reviewer_app.phrases import counted
 from reviewer_app.records import Decision
 from reviewer_app.reports.chart_kinds import Bar, Bars, Selection
 from reviewer_app.reports.insights.insight import Insight, rate_bar, share_words
-from reviewer_app.reports.wording import counted
 
 BARS_A_CHART = 20  # as many as fit on a page
 MOST_PAIRS = 60
@@ -97,11 +98,11 @@ def _in_parts(insight: Insight) -> list[Insight]:
     chart = insight.chart
     if not isinstance(chart, Bars) or len(chart.bars) <= BARS_A_CHART:
         return [insight]
-    starts = range(0, len(chart.bars), BARS_A_CHART)
+    parts = list(batches(chart.bars, BARS_A_CHART))
     return [
         insight._replace(
-            title=f"{insight.title} ({part} of {len(starts)})",
-            chart=replace(chart, bars=chart.bars[start : start + BARS_A_CHART]),
+            title=f"{insight.title} ({part} of {len(parts)})",
+            chart=replace(chart, bars=bars),
         )
-        for part, start in enumerate(starts, 1)
+        for part, bars in enumerate(parts, 1)
     ]

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.later_files import fitted_to
 from reviewer_app.model.bundle import Bundle
+from reviewer_app.phrases import counted, listed
 from reviewer_app.progress import Progress
-from reviewer_app.reports.wording import counted
 from reviewer_app.review.importing import ImportPlan, import_into, plan_import, plan_words
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import FormDialog
@@ -27,7 +27,7 @@ class ChangesDialog(FormDialog):
         )
         listing = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         listing.setAccessibleName("Applicants that would be added or changed")
-        lists = [f"{title}: {_listed(ids)}" for title, ids in parts if ids]
+        lists = [f"{title}: {listed(ids, _IDS_SHOWN)}" for title, ids in parts if ids]
         listing.setPlainText("\n\n".join((*lists, *remarks[:_IDS_SHOWN])))
         conflicts = counted(len(plan.conflicts), "applicant")
         self.overwrite = QCheckBox(
@@ -74,8 +74,3 @@ def preview_import(
         )
 
     wait_for(parent, tasks, "Comparing with the workspace", compare, show)
-
-
-def _listed(ids: Sequence[str]) -> str:
-    more = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
-    return ", ".join(ids[:_IDS_SHOWN]) + more

@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from reviewer_app.phrases import counted
 from reviewer_app.reports.chart_kinds import Chart, Selection
-from reviewer_app.reports.wording import counted
 from reviewer_app.ui.theme import theme
 
 if TYPE_CHECKING:

@@ -6,9 +6,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from reviewer_app.model.bundle import Bundle, read_bundle
-from reviewer_app.paths import BUNDLE_SUFFIX
+from reviewer_app.paths import BUNDLE_SUFFIX, models_dir
 from reviewer_app.review.configuring import judge_devices_on, set_device, use_bundle
-from reviewer_app.review.training import models_dir
 from reviewer_app.ui import widgets
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.models.card_view import CardView

@@ -51,7 +51,7 @@ class FilePane(QFrame):
         points = _BASE_POINTS + self._looks.preferences.zoom + self._enlarge
         self.page.show_file(applicant, reading.columns, points)
         view = self._looks.preferences.highlights
-        if view == "attention" and not (reading.columns.essays or reading.columns.entries):
+        if view == "attention" and not reading.columns.prose:
             view = "effect"  # attention is over passages, and this table has none
         if compared is None:
             shaded = inks.model_highlights(reading.case.explanation, view, colours)

@@ -1,6 +1,5 @@
 """Wrapped lines of plain text that lead somewhere, by mouse or keyboard."""
 
-import textwrap
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from reviewer_app.phrases import one_line
 from reviewer_app.ui.widgets import column, label, set_kind
 
 _LONGEST = 80
@@ -20,8 +20,7 @@ class Line(NamedTuple):
 
 
 def clipped(text: str) -> str:
-    lines = textwrap.wrap(text[: 2 * _LONGEST], _LONGEST) or [""]
-    return lines[0] + "…" * (len(lines) > 1)
+    return one_line(text, _LONGEST)
 
 
 class Link(QLabel):

@@ -15,8 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from reviewer_app.phrases import counted
 from reviewer_app.records import Answer, Outcome
-from reviewer_app.reports.wording import answer_words, counted, outcome_words
+from reviewer_app.reports.wording import answer_words, outcome_words
 from reviewer_app.review.queue import Order, Queue, QueueRow, Show, View
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from reviewer_app.phrases import listed
 from reviewer_app.review.pairing import Marked, Pair
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter
@@ -79,8 +80,7 @@ def _compared(marked: Marked) -> Sequence[Highlight]:
 def _summary(pair: Pair) -> str:
     alike = ", ".join(f"{part} {max(share, 0):.0%}" for part, share in pair.parts.items())
     differing = [f for f in pair.comparison.facts if not f.alike and f.first and f.second]
-    shown = [f"{f.label} {f.first} against {f.second}" for f in differing[:_DIFFERENCES_SHOWN]]
-    if len(differing) > len(shown):
-        shown.append(f"and {len(differing) - len(shown)} more")
-    sentences = (alike and f"Alike: {alike}.", shown and f"Differs: {'; '.join(shown)}.")
+    gaps = [f"{f.label} {f.first} against {f.second}" for f in differing]
+    shown = listed(gaps, _DIFFERENCES_SHOWN, "; ")
+    sentences = (alike and f"Alike: {alike}.", shown and f"Differs: {shown}.")
     return "  ".join(each for each in sentences if each)

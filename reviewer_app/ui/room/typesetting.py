@@ -1,6 +1,7 @@
 """Sets an applicant's file as a document, and converts between its positions and offsets."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtGui import (
@@ -19,6 +20,7 @@ from PySide6.QtGui import (
 
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import grades_of
+from reviewer_app.batching import batches
 from reviewer_app.records import Applicant, Passage
 from reviewer_app.text.spans import entry_spans
 from reviewer_app.ui.theme import Colours
@@ -69,8 +71,8 @@ class Typeset:
         self._cursor = QTextCursor(document)
         self._cursor.beginEditBlock()
         self._set_facts()
-        for first in range(0, len(columns.grades), 2):
-            self._set_grades(columns.grades[first : first + 2])
+        for fields in batches(columns.grades, 2):
+            self._set_grades(fields)
         for field in columns.entries:
             self._set_entries(field)
         for field in columns.essays:
@@ -143,7 +145,7 @@ class Typeset:
             self._cursor.insertText(text or "left blank", self._plain if text else self._quiet)
             self._note(Stretch(Passage(field, 0, len(text)), first, self._cursor.position(), None))
 
-    def _set_grades(self, fields: tuple[str, ...]) -> None:
+    def _set_grades(self, fields: Sequence[str]) -> None:
         """Set one or two fields of grades as tables side by side."""
         grades = [grades_of(self._fields.get(field, ""), field, self._columns) for field in fields]
         shape = QTextTableFormat()

@@ -171,6 +171,12 @@ def test_any_text_survives_a_cell(tmp_path_factory, pieces):
     assert records(path) == [{"A": "1", "B": text}]
 
 
+@pytest.mark.parametrize("text", ["<r>\x01</r>", "<r>" + "&" * 20_000 + "</r>"], ids=len)
+def test_text_that_looks_like_the_workbooks_own_markup_survives(tmp_path, text):
+    (row,) = records(written(tmp_path, ".xlsx", [case(applicant(Essay=text))]))
+    assert row["Essay"] == text
+
+
 def test_a_full_sheet_runs_on_to_another(tmp_path, monkeypatch):
     monkeypatch.setattr(spreadsheets, "ROW_LIMIT", 4)
     path = written(tmp_path, ".xlsx", [case(applicant(str(number))) for number in range(5)])
