@@ -4,7 +4,6 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -13,13 +12,13 @@ from reviewer_app.errors import InputError
 from reviewer_app.progress import Progress
 from reviewer_app.review import console
 from reviewer_app.review.command_input import load_cohort
+from reviewer_app.review.training import can_train
 from reviewer_app.safe_write import check_writable, refuse_overwriting, replacing
 from reviewer_app.settings import DEFAULT_ENCODER, Device
 
 if TYPE_CHECKING:
     from model_export.examples import Examples
 
-_TRAIN_EXTRA = ("torch", "onnx", "sklearn", "wordfreq")
 _ONLY_FOR = {"encoder": "thorough", "without": "paper", "grid": "paper", "epochs": "paper"}
 
 
@@ -144,7 +143,7 @@ def _options(arguments: argparse.Namespace, preset: Preset, presets: Sequence[st
 
 
 def _examples(arguments: argparse.Namespace, progress: Progress) -> "Examples":
-    if not all(map(find_spec, _TRAIN_EXTRA)):
+    if not can_train():
         raise InputError(
             "Training needs parts that are not installed. In Second Reader's source folder, run: "
             'pip install ".[train]"'
@@ -160,8 +159,12 @@ def _examples(arguments: argparse.Namespace, progress: Progress) -> "Examples":
 def _reporters(arguments: argparse.Namespace) -> tuple[Progress, Callable[[str], None]]:
     if arguments.progress == "text":
         return console.ConsoleProgress(), console.say
-    return _json_progress, lambda message: _json_progress(message, 0, 0)
+    return _json_progress, lambda message: _json_progress(message, 0, 0, notice=True)
 
 
-def _json_progress(step: str, done: int, total: int) -> None:
-    print(json.dumps({"step": step, "done": done, "total": total}), file=sys.stderr, flush=True)
+def _json_progress(step: str, done: int, total: int, **more: bool) -> None:
+    print(
+        json.dumps({"step": step, "done": done, "total": total, **more}),
+        file=sys.stderr,
+        flush=True,
+    )

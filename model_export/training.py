@@ -7,7 +7,7 @@ import numpy as np
 
 from model_export.card import write_card
 from model_export.ensemble import train_ensemble
-from model_export.examples import Examples, choose_examples
+from model_export.examples import Examples
 from model_export.giveaways import refuse_giveaways
 from model_export.graphs import to_onnx
 from model_export.options import Options
@@ -15,23 +15,14 @@ from model_export.paper import train_paper
 from model_export.preparation import learn_norms
 from model_export.trained import Trained
 from model_export.workers import JobContext, on_device
-from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.model import bundle as bundles
 from reviewer_app.model.bundle import Bundle, Manifest
 from reviewer_app.model.devices import TOLERANCE
 from reviewer_app.model.scorer import Scorer
 from reviewer_app.model.vocabulary import vocabulary_files
 from reviewer_app.progress import Progress, quiet
-from reviewer_app.settings import Device
 
 _CHECKED = {"default": 100, "thorough": 10, "paper": 20}
-
-
-def train(
-    cohort: Cohort, *, stage: str | None = None, seed: int = 0, device: Device = "auto"
-) -> Bundle:
-    """Return a bundle of the default preset. Its `content` is the file."""
-    return make_bundle(choose_examples(cohort, stage, seed), Options(device=device))
 
 
 def make_bundle(

@@ -7,7 +7,7 @@ from typing import Any, NoReturn, get_args
 
 from reviewer_app import __version__
 from reviewer_app.errors import InputError
-from reviewer_app.settings import Device, Weights
+from reviewer_app.settings import DEFAULT_PERCENT, Device, Weights
 
 _REPORT = "--stage --device --all --passages --names --out"
 _COMMANDS = {
@@ -81,7 +81,11 @@ def _settings_of(option: str, command: str) -> dict[str, Any]:
             {"choices": get_args(Device), "default": "auto"},
         ),
         "--stage": ("NAME", "the stage to flag (default: the last)", {}),
-        "--length": ("N", "most cases to flag (default: 5%% of the decided)", {"type": _length}),
+        "--length": (
+            "N",
+            f"most cases to flag (default: {DEFAULT_PERCENT}%% of the decided)",
+            {"type": _length},
+        ),
         "--weights": (
             "A,L,E",
             "of academics, leadership and essays in similarity (default: 1,1,1)",

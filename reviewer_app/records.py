@@ -26,6 +26,11 @@ def as_label(outcome: Outcome | None) -> int | None:
     return 1 if outcome is Outcome.YES else 0 if outcome is Outcome.NO else None
 
 
+def opposite(outcome: Outcome | None) -> Outcome:
+    """What a flagged decision becomes when it is changed."""
+    return Outcome.NO if outcome is Outcome.YES else Outcome.YES
+
+
 def verdict(votes: Collection[Outcome | None], assigned: int = 0) -> Outcome | None:
     """Return what most readers chose, counting assigned readers who have yet to decide."""
     cast = Counter(vote for vote in votes if vote not in (None, Outcome.SKIP))
@@ -52,6 +57,12 @@ class Passage(NamedTuple):
     field: str
     start: int
     end: int
+
+    def text_in(self, applicant: Applicant) -> str:
+        return applicant.fields.get(self.field, "")[self.start : self.end]
+
+    def overlaps(self, other: "Passage") -> bool:
+        return self.field == other.field and self.start < other.end and other.start < self.end
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,8 @@ from reviewer_app.safe_write import replacing
 
 Device = Literal["auto", "cpu", "cuda"]
 DEFAULT_ENCODER = "FacebookAI/roberta-base"  # for a teacher, and for the thorough preset
+DEFAULT_PERCENT = 5
+USUAL_LENGTH = f"{DEFAULT_PERCENT}% of decided applicants"
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -29,7 +31,7 @@ class Weights(msgspec.Struct, frozen=True):
 class FlagSettings(msgspec.Struct, frozen=True):
     """Kept in the workspace, so that everyone sees the same flags."""
 
-    list_length: int | None = None  # None: at most 5% of decided applicants
+    list_length: int | None = None  # None for the USUAL_LENGTH
     weights: Weights = Weights()
 
 

@@ -60,12 +60,18 @@ def tiny_cohort(count=120, seed=0):
     return cohort_of(tiny_rows(count, seed))
 
 
+def train(cohort):
+    from model_export.examples import choose_examples
+    from model_export.options import Options
+    from model_export.training import make_bundle
+
+    return make_bundle(choose_examples(cohort, None, 0), Options(device="cpu"))
+
+
 @cache
 def tiny_bundle():
     """Return a Bundle trained on tiny_cohort(), once a process."""
-    from model_export.training import train
-
-    return train(tiny_cohort(), device="cpu")
+    return train(tiny_cohort())
 
 
 def write_tiny_bundle(path):

@@ -6,6 +6,7 @@ from typing import Any
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
 from reviewer_app.applicants.facts import grades_of
+from reviewer_app.phrases import counted, one_line
 from reviewer_app.records import Applicant, Outcome, as_label
 from reviewer_app.text.spans import entry_spans, sentence_spans
 
@@ -43,15 +44,14 @@ def check_json(cohort: Cohort) -> dict[str, Any]:
 
 def check_text(cohort: Cohort) -> str:
     """Return the columns' roles, the decisions counted, one applicant, and the problems."""
-    count = len(cohort.applicants)
-    lines = [f"{count:,} applicant{'' if count == 1 else 's'}", "", "Columns"]
+    lines = [counted(len(cohort.applicants), "applicant"), "", "Columns"]
     lines += _table(_roles(cohort))
     lines += ["", "Decisions"]
     lines += _table(decision_counts(cohort)) or ["  none in these files"]
     for first in cohort.applicants[:1]:
         lines += ["", f"First applicant: {_printable(first.id)}"]
         lines += _table(
-            [(field, field_summary(first, field, cohort.columns)) for field in first.fields]
+            [(field, _field_line(first, field, cohort.columns)) for field in first.fields]
         )
     lines += ["", f"Problems: {len(cohort.problems) or 'none'}"]
     lines += [f"  {_printable(str(problem))}" for problem in cohort.problems[:_SHOWN_PROBLEMS]]
@@ -60,30 +60,22 @@ def check_text(cohort: Cohort) -> str:
     return "\n".join(lines)
 
 
-def field_summary(applicant: Applicant, field: str, columns: ColumnMap) -> str:
-    """Say in a line what was made of one field."""
+def field_as_read(applicant: Applicant, field: str, columns: ColumnMap) -> tuple[str, list[str]]:
+    """Return how many grades, entries or sentences a field was taken for, and what to show."""
     text = applicant.fields.get(field, "")
-    if not text:
-        return "(blank)"
     if field in columns.grades:
-        grades = grades_of(text, field, columns)
-        pairs = "; ".join(f"{grade.subject} {grade.grade}".strip() for grade in grades)
-        return _counted(len(grades), "grade", "grades", pairs)
+        pairs = [f"{each.subject} {each.grade}".strip() for each in grades_of(text, field, columns)]
+        return counted(len(pairs), "grade"), pairs or [text]
     if field in columns.entries:
         entries = [text[start:end] for start, end in entry_spans(text)]
-        return _counted(len(entries), "entry", "entries", " | ".join(entries))
-    if field in columns.essays:
-        return _counted(len(sentence_spans(text)), "sentence", "sentences", text)
-    return _shortened(text)
+        return counted(len(entries), "entry", "entries"), entries
+    return counted(len(sentence_spans(text)), "sentence") if field in columns.essays else "", [text]
 
 
-def _counted(count: int, one: str, many: str, text: str) -> str:
-    return f"{count} {one if count == 1 else many}: {_shortened(text)}"
-
-
-def _shortened(text: str) -> str:
-    line = " ".join(text[: _SHOWN_CHARACTERS * 2].split())
-    return line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}…"
+def _field_line(applicant: Applicant, field: str, columns: ColumnMap) -> str:
+    tally, items = field_as_read(applicant, field, columns)
+    line = one_line((" | " if field in columns.entries else "; ").join(items), _SHOWN_CHARACTERS)
+    return f"{tally}: {line}" if tally and line else line or "(blank)"
 
 
 def _roles(cohort: Cohort) -> list[tuple[str, str]]:

@@ -15,7 +15,7 @@ from reviewer_app.applicants.headers import Kind, header_key, kind_of
 from reviewer_app.applicants.long_tables import with_one_row_each
 from reviewer_app.applicants.numbered_sets import with_sets_joined
 from reviewer_app.applicants.tables import Table, header_of, id_column, table_of
-from reviewer_app.errors import InputError
+from reviewer_app.errors import ChoiceNeededError, InputError
 from reviewer_app.phrases import listed
 from reviewer_app.progress import Progress
 
@@ -76,10 +76,11 @@ def check_rivals(tables: Sequence[Table], columns: ColumnMap) -> None:
             one and other and set(map(loose_id, first.ids)).isdisjoint(map(loose_id, second.ids))
         )
         if alike or strangers or 2 * len(one & other) > max(len(one), len(other)):
-            raise InputError(
+            raise ChoiceNeededError(
                 f"{first.sheet.file} has two sheets that could be the applicants: "
-                f"“{first.sheet.name}” and “{second.sheet.name}”. Choose one or both on import, or "
-                f'in the column map: sheets = ["{first.sheet.name}"].'
+                f"“{first.sheet.name}” and “{second.sheet.name}”. Choose one or both",
+                f'in the column map: sheets = ["{first.sheet.name}"]',
+                (first.sheet.name, second.sheet.name),
             )
 
 
@@ -146,10 +147,10 @@ def _pass_over(each: Headed, sheets: list[Headed], files: Files, problems: list[
         each.sheet.file in files.chosen or not (others or files.documents)
     ):
         own = [other for other in sheets if other.sheet.file == each.sheet.file]
-        raise InputError(
+        raise ChoiceNeededError(
             f"{each.sheet.file} has no column of applicant IDs. Its columns are "
-            f"{_quoted(_headings(own))}. Head one “Applicant ID”, or name it as the ID on import "
-            "or in a column map."
+            f"{_quoted(_headings(own))}. Head one “Applicant ID”, or name it as the ID",
+            "in a column map",
         )
     if len(each.sheet.rows) > each.start + 1 and (
         sum(map(bool, each.headers)) > 2 or not each.sheet.name

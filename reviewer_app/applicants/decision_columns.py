@@ -8,7 +8,7 @@ from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.outcomes import word_key, word_meanings
 from reviewer_app.applicants.survey import decision_columns
 from reviewer_app.applicants.tables import Table
-from reviewer_app.errors import InputError
+from reviewer_app.errors import ChoiceNeededError, InputError
 from reviewer_app.records import Decision, Outcome
 from reviewer_app.text.normalise import normalise
 
@@ -79,16 +79,17 @@ def _outcomes(
     if unknown := [cell for cell, key in keys.items() if key not in meanings]:
         word = " ".join(unknown[0].split())[:60]
         others = ", ".join(f"“{' '.join(cell.split())[:30]}”" for cell in unknown[1:6])
-        raise InputError(
+        raise ChoiceNeededError(
             f"{table.sheet.place}, row {numbers[cells.index(unknown[0])]}, column “{header}”: "
             f"“{word}” is not a known decision word{f', nor is {others}' if others else ''}. "
-            "Correct it, or say what it means on import or under [words] in the column map: "
-            "yes, no, waitlist, withdrawn or undecided."
+            "Correct it, or say what it means",
+            "under [words] in the column map: yes, no, waitlist, withdrawn or undecided",
         )
     used = set(keys.values())
     if "shortlisted" in used - set(map(word_key, columns.words)) and used & _OFFERS:
-        raise InputError(
+        raise ChoiceNeededError(
             f"{table.sheet.place}, column “{header}”, has “Shortlisted” beside offers, so it may "
-            "not mean yes. Say what it means on import, or under [words] in the column map."
+            "not mean yes. Say what it means",
+            "under [words] in the column map",
         )
     return [meanings[keys[cell]] for cell in cells]

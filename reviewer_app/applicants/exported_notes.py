@@ -8,12 +8,12 @@ from reviewer_app.applicants.cohort import Problem
 from reviewer_app.applicants.formats.sheet import Sheet
 from reviewer_app.records import Note, Passage
 
-# As reports.decisions writes them, after the ID column.
-_HEADINGS = ("Note by", "Note date", "Note field", "Note start", "Note end", "Note")
+# After the ID column.
+NOTE_HEADINGS = ("Note by", "Note date", "Note field", "Note start", "Note end", "Note")
 
 
 def holds_notes(sheet: Sheet) -> bool:
-    return bool(sheet.rows) and tuple(sheet.rows[0][1:7]) == _HEADINGS
+    return bool(sheet.rows) and tuple(sheet.rows[0][1:7]) == NOTE_HEADINGS
 
 
 def notes_in(sheets: Sequence[Sheet], ids: Collection[str], problems: list[Problem]) -> list[Note]:

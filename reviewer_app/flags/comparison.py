@@ -131,10 +131,7 @@ def _higher(first: float | None, second: float | None) -> Higher:
 
 
 def _texts(applicant: Applicant, columns: ColumnMap) -> dict[Passage, str]:
-    return {
-        passage: applicant.fields[passage.field][passage.start : passage.end]
-        for passage in passages_of(applicant, columns)
-    }
+    return {passage: passage.text_in(applicant) for passage in passages_of(applicant, columns)}
 
 
 def _phrases(sentence: str) -> frozenset[str]:

@@ -38,13 +38,11 @@ class Score(NamedTuple):
 
 def consistency(pool: Pool, stage: str) -> Consistency:
     """Score the people and the model on the same applicants; with no decisions, the model alone."""
-    decisions, probability = pool.decisions[stage], pool.probability_at(stage)
-    decided = decisions != UNDECIDED
-    assessed = ~np.isnan(probability) & (decided if decided.any() else True)
+    decided, assessed = scored_on(pool, stage)
     among_decided = _among(pool, decided)
     among_assessed = among_decided if (assessed == decided).all() else _among(pool, assessed)
-    human = score(decisions, *among_decided, pool.space.group)
-    model = score(probability >= 0.5, *among_assessed, pool.space.group)
+    human = score(pool.decisions[stage], *among_decided, pool.space.group)
+    model = score(pool.model_labels(stage), *among_assessed, pool.space.group)
     return Consistency(
         human=human.value,
         model=model.value,
@@ -54,6 +52,12 @@ def consistency(pool: Pool, stage: str) -> Consistency:
         model_chance=model.chance,
         applicants=human.applicants,
     )
+
+
+def scored_on(pool: Pool, stage: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return [N] who counts towards the people's score, and who towards the model's."""
+    decided = pool.decisions[stage] != UNDECIDED
+    return decided, (pool.model_labels(stage) != UNDECIDED) & (decided | ~decided.any())
 
 
 def score(answers: np.ndarray, rows: np.ndarray, index: np.ndarray, group: np.ndarray) -> Score:

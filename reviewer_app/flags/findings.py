@@ -26,9 +26,7 @@ from reviewer_app.flags.ranking import (
 )
 from reviewer_app.flags.statistics.rates import critical_value
 from reviewer_app.records import Flag, FlagKind, Neighbour
-from reviewer_app.settings import FlagSettings
-
-DEFAULT_PERCENT = 5  # of decided applicants
+from reviewer_app.settings import DEFAULT_PERCENT, FlagSettings
 
 
 @dataclass(frozen=True, eq=False)

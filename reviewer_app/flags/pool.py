@@ -8,8 +8,13 @@ import numpy as np
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.flags.neighbours import Nearest
 from reviewer_app.flags.similarity import Space
+from reviewer_app.records import Outcome, as_label
 
 UNDECIDED = -1
+CODES = {
+    outcome: UNDECIDED if (label := as_label(outcome)) is None else label
+    for outcome in (*Outcome, None)
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,3 +34,8 @@ class Pool:
     def probability_at(self, stage: str) -> np.ndarray:
         """Return the model's probabilities, all nan at a stage that it was not trained on."""
         return self.probability if stage == self.model_stage else np.full(len(self.ids), np.nan)
+
+    def model_labels(self, stage: str) -> np.ndarray:
+        """Return which way the model leans, coded as decisions are."""
+        probability = self.probability_at(stage)
+        return np.where(np.isnan(probability), UNDECIDED, probability >= 0.5)

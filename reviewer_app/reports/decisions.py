@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.exported_notes import NOTE_HEADINGS
 from reviewer_app.progress import Progress, quiet
 from reviewer_app.records import Applicant, Decision, Note, Outcome
 from reviewer_app.reports.spreadsheets import (
@@ -22,6 +23,15 @@ from reviewer_app.reports.writing import check_destination
 from reviewer_app.safe_write import replacing
 
 SUFFIXES = (".xlsx", ".csv", ".json")
+_BY, _DATE, _FIELD, _START, _END, _TEXT = NOTE_HEADINGS
+_NOTE_COLUMNS = (
+    Column(_BY, 20),
+    Column(_DATE, 26),
+    Column(_FIELD, 14),
+    Column(_START, 10, "0"),
+    Column(_END, 10, "0"),
+    Column(_TEXT, 90, wrap=True),
+)
 
 
 class _Listing(NamedTuple):
@@ -64,16 +74,6 @@ def write_decisions(
         else:
             noted = noted._replace(rows=_in_pieces(noted.rows))
             _write_workbook(draft, [office, readers, noted])
-
-
-_NOTE_COLUMNS = (
-    Column("Note by", 20),
-    Column("Note date", 26),
-    Column("Note field", 14),
-    Column("Note start", 10, "0"),
-    Column("Note end", 10, "0"),
-    Column("Note", 90, wrap=True),
-)
 
 
 def _in_office_words(outcomes: Mapping[str, Outcome | None], columns: ColumnMap) -> list[str]:

@@ -61,7 +61,7 @@ def strongest_points(
 
 
 def _text(case: Case, passage: Passage, columns: ColumnMap) -> str:
-    text = case.applicant.fields.get(passage.field, "")[passage.start : passage.end]
+    text = passage.text_in(case.applicant)
     if text and passage.field not in (*columns.numbers, *columns.categories):
         return text
     return f"{columns.heading(passage.field)}: {text or 'left blank'}"

@@ -1,16 +1,12 @@
 """The calibration chart of a model card."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from reviewer_app.model.card import Card
-from reviewer_app.reports.chart_kinds import DARK, LIGHT, Bar, Bars, Selection
+from reviewer_app.reports.chart_kinds import Bar, Bars, Selection
 
 
-def calibration_png(card: Card, dark: bool, paper: str, width: int, scale: float) -> bytes:
-    from reviewer_app.reports.charts import render
-
+def calibration_chart(card: Card) -> Bars:
     nobody = Selection("", "", np.empty(0, int))  # a bundle holds no applicant to open
     bars = [
         Bar(
@@ -23,5 +19,4 @@ def calibration_png(card: Card, dark: bool, paper: str, width: int, scale: float
         )
         for each in card.calibration
     ]
-    chart = Bars(bars, "Share who got a yes", "What the model said")
-    return render(chart, replace(DARK if dark else LIGHT, paper=paper), width, scale).png
+    return Bars(bars, "Share who got a yes", "What the model said")

@@ -9,13 +9,13 @@ import msgspec
 import numpy as np
 
 from reviewer_app import __version__
-from reviewer_app.flags.pool import Pool
+from reviewer_app.flags.pool import UNDECIDED, Pool
 from reviewer_app.phrases import counted
 from reviewer_app.progress import Progress
 from reviewer_app.records import Case, Decision
 from reviewer_app.reports.names import without_names
 from reviewer_app.reports.wording import date_words, stage_words
-from reviewer_app.settings import FlagSettings
+from reviewer_app.settings import USUAL_LENGTH, FlagSettings
 
 
 class Cases(Protocol):
@@ -49,8 +49,7 @@ class Report:
 
     @property
     def decided(self) -> int:
-        labels = self.pool.decisions.get(self.stage)
-        return 0 if labels is None else int((labels >= 0).sum())
+        return int((self.pool.decisions[self.stage] != UNDECIDED).sum())
 
 
 def each_case(
@@ -86,11 +85,7 @@ def model_words(report: Report) -> str:
 
 
 def settings_words(settings: FlagSettings) -> str:
-    length = (
-        "5% of decided applicants"
-        if settings.list_length is None
-        else counted(settings.list_length, "case")
-    )
+    length = USUAL_LENGTH if settings.list_length is None else counted(settings.list_length, "case")
     weights = msgspec.structs.asdict(settings.weights)
     listed = ", ".join(f"{part} {weight:g}" for part, weight in weights.items())
     return f"At most {length} flagged; similarity weights: {listed}"

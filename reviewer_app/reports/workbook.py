@@ -88,7 +88,7 @@ def _passage_rows(case: Case) -> Iterator[list[Cell]]:
     for passage, attention, effect, read, _ in (
         case.explanation.passages if case.explanation else ()
     ):
-        text = case.applicant.fields[passage.field][passage.start : passage.end]
+        text = passage.text_in(case.applicant)
         yield [case.applicant.id, passage.field, text, *((attention, effect) if read else ())]
 
 

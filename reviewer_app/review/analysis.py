@@ -12,18 +12,13 @@ from reviewer_app.applicants.roster import Roster
 from reviewer_app.batching import in_batches
 from reviewer_app.flags import profiles
 from reviewer_app.flags.neighbours import Nearest, nearest
-from reviewer_app.flags.pool import UNDECIDED, Pool
+from reviewer_app.flags.pool import CODES, Pool
 from reviewer_app.flags.similarity import Space, build_space
 from reviewer_app.progress import Progress
-from reviewer_app.records import Outcome, as_label
 from reviewer_app.review.assessor import Assessor, content_digest
 from reviewer_app.review.source import Source
 from reviewer_app.settings import Weights
 
-_LABELS = {
-    outcome: UNDECIDED if as_label(outcome) is None else as_label(outcome)
-    for outcome in (*Outcome, None)
-}
 _LINK = np.dtype([("key", "<i4"), ("similarity", "<f4")])
 
 
@@ -56,7 +51,7 @@ def decisions_of(roster: Roster, stages: Sequence[str]) -> dict[str, np.ndarray]
     """Return the office's decisions as 1, 0 or UNDECIDED, by stage."""
     nobody = [None] * len(roster.ids)
     return {
-        stage: np.array([_LABELS[each] for each in roster.outcomes.get(stage, nobody)], np.int8)
+        stage: np.array([CODES[each] for each in roster.outcomes.get(stage, nobody)], np.int8)
         for stage in stages
     }
 

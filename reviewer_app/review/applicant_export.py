@@ -9,7 +9,6 @@ import msgspec
 
 from reviewer_app.progress import Progress
 from reviewer_app.records import Applicant, FactWeight, PassageWeight
-from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.record_book import line_of
 from reviewer_app.review.review import Review
 from reviewer_app.safe_write import replacing
@@ -63,8 +62,8 @@ def _gather(review: Review, applicant_id: str) -> dict[str, Any]:
 
 
 def _model_opinion(review: Review, applicant: Applicant) -> dict[str, Any]:
-    assessor = review.assessor
-    if not isinstance(assessor, Assessor):
+    assessor = review.own_assessor
+    if assessor is None:
         return {"model": None, "assessment": None, "effects": []}
     assessor.study(applicant.id)
     explanation = assessor.explanation(applicant.id)
@@ -75,12 +74,7 @@ def _model_opinion(review: Review, applicant: Applicant) -> dict[str, Any]:
         "model": assessor.bundle.description,
         "assessment": assessor.assessments([applicant.id]).get(applicant.id),
         "effects": [
-            {
-                "field": field,
-                "text": applicant.fields.get(field, "")[start:end],
-                "effect": weight.effect,
-            }
-            for weight in weights
-            for field, start, end in [weight.passage]
+            {"field": w.passage.field, "text": w.passage.text_in(applicant), "effect": w.effect}
+            for w in weights
         ],
     }

@@ -9,7 +9,6 @@ from reviewer_app.reports.report import Report
 from reviewer_app.review.analysis import analyse, decisions_of
 from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.reporting import Audited, ReportRequest, write
-from reviewer_app.review.sample import is_sample
 from reviewer_app.review.source import Unsaved, roster_of
 from reviewer_app.settings import Device, FlagSettings
 
@@ -35,14 +34,5 @@ def audit(
     findings = find_flags(
         analysis.pool(roster, decisions_of(roster, columns.stages)), stage, settings
     )
-    audited = Audited(
-        source,
-        analysis,
-        assessor,
-        findings,
-        stage,
-        settings,
-        cohort.reader_decisions,
-        fictional=is_sample(roster.ids),
-    )
+    audited = Audited(source, assessor, findings, analysis.notes, cohort.reader_decisions)
     return write(audited, request, progress)

@@ -51,13 +51,12 @@ class ReportCases:
         self,
         source: Source,
         rows: Sequence[int],
-        stage: str,
         findings: Findings,
         assessor: Assessor | None,
         explained: bool,
-        complete: Callable[[Case], Case] = lambda case: case,
+        complete: Callable[[Case], Case],
     ) -> None:
-        self._source, self._rows, self._stage = source, rows, stage
+        self._source, self._rows = source, rows
         self._findings, self._assessor = findings, assessor
         self._explained, self._complete = explained, complete
 
@@ -67,7 +66,7 @@ class ReportCases:
     def __iter__(self) -> Iterator[Case]:
         for rows in batches(self._rows, 250):
             ids = [self._findings.pool.ids[row] for row in rows]
-            cases = assessed_cases(self._source, ids, self._stage, self._assessor)
+            cases = assessed_cases(self._source, ids, self._findings.stage, self._assessor)
             for case in with_findings(self._source, cases, rows, self._findings):
                 if self._assessor and self._explained:
                     case = replace(case, explanation=self._assessor.explain(case.applicant))

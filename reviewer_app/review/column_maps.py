@@ -31,12 +31,11 @@ class ImportDraft:
     columns: ColumnMap
     found: Survey | None  # None if not even the applicants' rows could be found
     cohort: Cohort | None  # as far as it can be shown; it may be imported only if there is no fault
-    fault: str = ""
+    fault: InputError | None = None
 
     @property
     def problems(self) -> Sequence[Problem]:
-        source = self.cohort or self.found or self.files
-        return source.problems
+        return (self.cohort or self.found or self.files).problems
 
 
 def first_draft(
@@ -56,11 +55,11 @@ def redraft(files: Files, columns: ColumnMap | None, progress: Progress) -> Impo
     try:
         found = survey(files, known=columns, progress=progress)
     except InputError as error:
-        return ImportDraft(files, columns or ColumnMap("Applicant ID"), None, None, str(error))
+        return ImportDraft(files, columns or ColumnMap("Applicant ID"), None, None, error)
     try:
         cohort = cohort_of(found, progress, guessed=True)
     except InputError as error:
-        return ImportDraft(files, found.columns, found, _provisional(found, progress), str(error))
+        return ImportDraft(files, found.columns, found, _provisional(found, progress), error)
     return ImportDraft(files, found.columns, found, cohort)
 
 

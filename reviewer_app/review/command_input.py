@@ -1,7 +1,6 @@
 """Where a command finds applicants: in files, or in a workspace."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,9 +51,8 @@ def load_cohort(
         return cohort
     if len(sources) > 1:
         raise InputError("Give either one workspace or applicant files, not both.")
-    with closing(open_at_console(sources[0])) as store:
-        if not store.is_director:
-            raise InputError("Only a director can use a committee's decisions. Ask yours.")
+    with open_at_console(sources[0]) as store:
+        store.require_director("use its decisions")
         columns = load_columns(columns_path) if columns_path else store.columns()
         if columns is None:
             raise InputError(f"{sources[0]} has no applicants yet. Import some first.")

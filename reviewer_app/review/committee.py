@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 
 from reviewer_app.phrases import counted
 from reviewer_app.progress import Progress
+from reviewer_app.review.review import Review
 from reviewer_app.workspace import assignments, people
 from reviewer_app.workspace.opening import creating_file, open_workspace
 from reviewer_app.workspace.people import Person
@@ -100,14 +101,16 @@ def set_readers(store: Store, applicant_id: str, logins: Sequence[str]) -> None:
     store.write(assignments.set_readers, store.person, applicant_id, logins)
 
 
-def declare_conflict(store: Store, applicant_id: str) -> None:
+def declare_conflict(review: Review, applicant_id: str) -> None:
     """Step aside from a file. It goes to another reader, and this person's vote stops counting."""
-    store.write(assignments.recuse, store.person, applicant_id)
+    review.store.write(assignments.recuse, review.person, applicant_id)
+    review.reload()
 
 
-def change_password(store: Store, password: str) -> None:
+def change_password(review: Review, password: str) -> None:
     from reviewer_app.workspace.server_database import ServerDatabase
 
+    store = review.store
     assert isinstance(store.database, ServerDatabase)
     store.write(people.set_password, store.person, password)
-    store.database.password = password
+    store.database.password = review.secret = password

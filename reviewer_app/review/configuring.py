@@ -33,6 +33,6 @@ def judge_devices_on(review: Review, progress: Progress) -> str:
     """Compare CUDA with the CPU on up to one ordinary cycle's worth of this workspace."""
     from reviewer_app.review.devices import judge_devices
 
-    assert review.assessor and review.assessor.bundle
+    assert review.own_assessor
     cohort = Cohort(review.columns, review.store.applicants(review.roster.ids[:3000]))
-    return judge_devices(cohort, review.assessor.bundle, progress).words
+    return judge_devices(cohort, review.own_assessor.bundle, progress).words

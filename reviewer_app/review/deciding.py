@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from reviewer_app.records import Answer, Decision, Note, Outcome, Passage, Resolution
+from reviewer_app.records import Answer, Decision, Note, Outcome, Passage, Resolution, opposite
 from reviewer_app.review.review import LIFTS_BLINDNESS, Review
 
 DeskSlot = tuple[str, str, bool]  # applicant, stage, and whether the decision is the office's
@@ -61,7 +61,7 @@ class Desk:
         outcome, decision = review.roster.outcomes[stage][row], None
         before = self._shown.get(slot)
         if answer is Answer.CHANGED:
-            outcome = Outcome.NO if outcome is Outcome.YES else Outcome.YES
+            outcome = opposite(outcome)
             decision = Decision(applicant_id, stage, outcome, review.person, for_office=True)
         fingerprint = review.roster.fingerprints[row]
         resolution = Resolution(

@@ -11,7 +11,6 @@ from reviewer_app.records import Applicant, Case, Decision, Note
 from reviewer_app.reports.decisions import SUFFIXES, write_decisions
 from reviewer_app.reports.report import Report
 from reviewer_app.reports.writing import check_destination
-from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.reporting import Audited, ReportRequest, write
 from reviewer_app.review.review import Review
 from reviewer_app.safe_write import refuse_overwriting
@@ -19,8 +18,7 @@ from reviewer_app.workspace.store import Store
 
 
 def check_export(store: Store, applicants: int, path: Path) -> None:
-    if not store.is_director:
-        raise InputError("Only a director can export a committee's cases. Ask yours.")
+    store.require_director("export its cases")
     if not applicants:
         raise InputError("This workspace has no applicants yet. Import some first.")
     refuse_overwriting(path, [store.location])
@@ -34,23 +32,14 @@ def exporting(review: Review, request: ReportRequest) -> Callable[[Progress], Re
     if analysis is None:
         raise InputError("The flags are still being worked out. Export when that has finished.")
     decisions = store.decisions()
-    audited = Audited(
-        source=store,
-        analysis=analysis,
-        assessor=review.assessor if isinstance(review.assessor, Assessor) else None,
-        findings=review.unblinded_findings(analysis),
-        stage=review.stage,
-        settings=review.settings,
-        reader_decisions=decisions,
-        fictional=review.fictional,
-    )
-    complete = _completing(review, decisions)
+    findings, complete = review.unblinded_findings(analysis), _completing(review, decisions)
+    audited = Audited(store, review.own_assessor, findings, analysis.notes, decisions, complete)
 
     def work(progress: Progress) -> Report:
         detail = {"format": request.path.suffix.lower(), "everyone": request.everyone}
         # Logged first, so that no export can exist without its entry.
-        store.log("exported", detail | {"stage": audited.stage, "names": request.names})
-        return write(audited, request, progress, complete)
+        store.log("exported", detail | {"stage": findings.stage, "names": request.names})
+        return write(audited, request, progress)
 
     return work
 

@@ -1,6 +1,5 @@
 """What the import dialog shows of a draft, and the change that each of its choices makes."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,22 +7,21 @@ from functools import partial
 from typing import NamedTuple, get_args
 
 from reviewer_app.applicants import map_edits
-from reviewer_app.applicants.checking import decision_counts
+from reviewer_app.applicants.checking import decision_counts, field_as_read
 from reviewer_app.applicants.choosing import headed_sheets
 from reviewer_app.applicants.column_map import ColumnMap, Meaning
 from reviewer_app.applicants.decision_columns import words_used
-from reviewer_app.applicants.facts import grades_of
 from reviewer_app.applicants.headers import Kind, header_key, kind_of
 from reviewer_app.applicants.outcomes import word_key, word_meanings
 from reviewer_app.applicants.stages import STAGES
 from reviewer_app.applicants.survey import decision_columns
 from reviewer_app.applicants.tables import Table
-from reviewer_app.phrases import counted
+from reviewer_app.errors import ChoiceNeededError
+from reviewer_app.phrases import counted, one_line, shortened
 from reviewer_app.records import Applicant
 from reviewer_app.reports.wording import outcome_words, stage_words
 from reviewer_app.review.column_maps import ImportDraft
 from reviewer_app.text.markup import plain_text
-from reviewer_app.text.spans import entry_spans, sentence_spans
 
 Edit = Callable[[ColumnMap], ColumnMap]
 
@@ -49,7 +47,6 @@ _SCALES = {
     "percent": "Percentages",
 }
 _COMPARISONS = {False: "Compare across", True: "Compare within"}
-_ABOUT_THE_MAP = re.compile(r"(\w) on import\b[^“]*$")
 _MOST_ROWS = 500
 _PREVIEWS = 25
 _PREVIEW_CHARACTERS = 2500
@@ -59,6 +56,9 @@ class Choice(NamedTuple):
     chosen: str
     options: Mapping[str, Edit]
     is_open: bool = False  # nothing can be imported until it is made
+
+    def __str__(self) -> str:
+        return self.chosen
 
 
 ChoiceRow = Sequence[str | Choice]
@@ -92,7 +92,7 @@ def choices_of(draft: ImportDraft, known: ColumnMap | None) -> Choices:
     return Choices(
         draft,
         counted(len(applicants), "applicant") if cohort else "These files cannot be read yet",
-        ".  ".join(f"{stage[0].upper()}{stage[1:]}: {count}" for stage, count in counts),
+        ".  ".join(f"{stage_words(stage)}: {count}" for stage, count in counts),
         _notice(draft),
         list(_columns(draft, stages) if draft.found else _bare_columns(draft)),
         _words(draft),
@@ -169,7 +169,7 @@ def _example(table: Table, header: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text[:200].replace("\n", " / ").split())
+    return one_line(text.replace("\n", " / "), 200)
 
 
 def _words(draft: ImportDraft) -> list[ChoiceRow]:
@@ -195,13 +195,14 @@ def _sheets(draft: ImportDraft) -> list[ChoiceRow]:
     names = list(dict.fromkeys(each.sheet.name for each in sheets))
     named = [name for name in names if header_key(name) in map(header_key, draft.columns.sheets)]
     read = named or [each.sheet.name for each in sheets if not each.sheet.hidden]
+    rivals = draft.fault.rival_sheets if isinstance(draft.fault, ChoiceNeededError) else ()
     lines: list[ChoiceRow] = []
     for each in sheets if len(sheets) > 1 else ():
         name = each.sheet.name
         others = tuple(other for other in dict.fromkeys(read) if other != name)
         options = {"Read": (*others, name), "Read this one alone": (name,), "Leave out": others}
         edits = {said: partial(map_edits.with_sheets, to) for said, to in options.items() if to}
-        is_open = not named and f"“{name}”" in draft.fault and "two sheets" in draft.fault
+        is_open = not named and name in rivals
         chosen = "Choose…" if is_open else "Read" if name in read else "Leave out"
         rows = sum(map(any, each.sheet.rows[each.start + 1 :]))
         size = f"{counted(rows, 'row')} in {each.sheet.file}"
@@ -220,8 +221,10 @@ def _problems(draft: ImportDraft) -> list[ChoiceRow]:
 
 
 def _notice(draft: ImportDraft) -> str:
-    if draft.fault:  # Its last sentence sends those at a terminal to the column map.
-        return _ABOUT_THE_MAP.sub(r"\1 below.", draft.fault)
+    if isinstance(draft.fault, ChoiceNeededError):
+        return f"{draft.fault.request} below."
+    if draft.fault:
+        return str(draft.fault)
     inputs = draft.columns.inputs
     risky = [name for name in inputs if kind_of(name) in (Kind.PRIVATE, Kind.PROTECTED)]
     if not risky:
@@ -239,16 +242,8 @@ def _preview(applicant: Applicant, columns: ColumnMap) -> Iterator[FieldPreview]
     ]
     yield FieldPreview(applicant.id, applicant.name, "\n".join(decided))
     for field in columns.fields:
-        text = applicant.fields.get(field, "")
-        remark = "never an input" if field not in columns.inputs else ""
-        if field in columns.grades:
-            grades = grades_of(text, field, columns)
-            remark = counted(len(grades), "grade")
-            text = "\n".join(f"{grade.subject}  {grade.grade}".strip() for grade in grades) or text
-        elif field in columns.entries:
-            entries = [f"• {text[start:end]}" for start, end in entry_spans(text)]
-            remark, text = f"{len(entries)} listed", "\n".join(entries)
-        elif field in columns.essays:
-            remark = counted(len(sentence_spans(text)), "sentence")
-        shortened = f"{text[:_PREVIEW_CHARACTERS]}…" if len(text) > _PREVIEW_CHARACTERS else text
-        yield FieldPreview(columns.heading(field), remark if text else "blank", shortened)
+        tally, items = field_as_read(applicant, field, columns)
+        bullet = "• " if field in columns.entries else ""
+        text = shortened("\n".join(bullet + item for item in items), _PREVIEW_CHARACTERS)
+        remark = tally if field in columns.inputs else "never an input"
+        yield FieldPreview(columns.heading(field), remark if text else "blank", text)

@@ -1,7 +1,10 @@
 """Adding a cohort to a workspace."""
 
+from typing import NamedTuple
+
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.later_files import fitted_to
 from reviewer_app.errors import InputError
 from reviewer_app.model.bundle import Bundle, check_columns
 from reviewer_app.progress import Progress
@@ -15,9 +18,23 @@ def known_columns(store: Store | None, bundle: Bundle | None) -> ColumnMap | Non
     return (store.columns() if store else None) or (bundle.columns if bundle else None)
 
 
-def plan_import(store: Store, cohort: Cohort, progress: Progress) -> ImportPlan:
-    _refuse_mixing(store, cohort)
-    return store.plan_import(cohort, progress=progress)
+class Changes(NamedTuple):
+    """What an import would do."""
+
+    cohort: Cohort  # with its IDs fitted to the workspace's
+    plan: ImportPlan
+    remarks: list[str]  # on that fitting
+
+    @property
+    def are_none(self) -> bool:
+        return not (self.plan.new or self.plan.changed or self.plan.conflicts or self.remarks)
+
+
+def changes_from(store: Store, cohort: Cohort, progress: Progress) -> Changes:
+    fitted = fitted_to(cohort, store.roster().ids)
+    _refuse_mixing(store, fitted)
+    remarks = [problem.message for problem in fitted.problems[len(cohort.problems) :]]
+    return Changes(fitted, store.plan_import(fitted, progress=progress), remarks)
 
 
 def import_into(

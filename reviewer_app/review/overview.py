@@ -1,14 +1,10 @@
 """A snapshot of an open workspace as a whole, for the parts of the window around the reading."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.flags.pool import Pool
 from reviewer_app.model.bundle import Bundle
-from reviewer_app.records import Decision
 from reviewer_app.review.queue import View, saved_views
 from reviewer_app.review.review import LIFTS_BLINDNESS, Review
 from reviewer_app.settings import FlagSettings
@@ -62,20 +58,3 @@ def overview_of(review: Review) -> Overview:
         model_notes=review.analysis.notes if review.analysis else (),
         flag_notes=review.findings.notes if review.findings and review.auditing else (),
     )
-
-
-def insights_input(review: Review) -> tuple[Pool, str, np.ndarray, list[Decision]] | None:
-    """The pool, stage, flagged rows and readers' decisions, less all that is hidden."""
-    if review.findings is None:
-        return None
-    pool = review.findings.pool
-    if pool.model_stage:
-        seen = review.seen[pool.model_stage] & review.seen[review.stage]
-        pool = replace(pool, probability=np.where(seen, pool.probability, np.nan))
-    decisions = [
-        each
-        for each in review.store.decisions()
-        if each.stage in review.seen and each.applicant_id in review.row_of
-        if review.sees(each.applicant_id, each.stage)
-    ]
-    return pool, review.stage, review.findings.flagged, decisions

@@ -4,14 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.flags.neighbours import K
 from reviewer_app.flags.similarity import CLOSE
-from reviewer_app.records import Applicant, Case, Decision, Neighbour, Note, Outcome, Resolution
+from reviewer_app.records import (
+    Applicant,
+    Case,
+    Decision,
+    Neighbour,
+    Note,
+    Outcome,
+    Passage,
+    Resolution,
+)
 from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.cases import assessed_cases, with_findings
 from reviewer_app.review.deciding import Desk, own_note
 from reviewer_app.review.review import Review
-
-_NEIGHBOURS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,9 @@ class Reading:
     lapsed: Resolution | None = None  # no longer answers the flag: the decision or file changed
     can_resolve: bool = False
     can_try: bool = False  # what-if needs the model itself
+
+    def mark_at(self, passage: Passage) -> Note | None:
+        return next((n for n in self.marks if n.passage and n.passage.overlaps(passage)), None)
 
 
 def read_applicant(desk: Desk, applicant_id: str) -> Reading:
@@ -80,12 +91,6 @@ def history(review: Review, applicant_id: str) -> list[Decision]:
     return [each for each in review.store.history(applicant_id) if _may_show(review, each, seen)]
 
 
-def study(review: Review, applicant_id: str) -> None:
-    """Have the model assess and explain this applicant now. Safe on any thread."""
-    if isinstance(assessor := review.assessor, Assessor):
-        assessor.study(applicant_id)
-
-
 def _model_is_seen(review: Review, applicant_id: str) -> bool:
     """Deciding at an earlier stage must not show an assessment that would anchor a later one."""
     if review.assessor is None or not review.sees(applicant_id):
@@ -120,9 +125,7 @@ def _with_evidence(review: Review, reading: Reading) -> Reading:
     nearest = findings.pool.nearest
     unseen = [
         Neighbour(roster.ids[other], float(similarity), None)
-        for other, similarity in zip(
-            nearest.index[row, :_NEIGHBOURS_SHOWN], nearest.similarity[row], strict=False
-        )
+        for other, similarity in zip(nearest.index[row, :K], nearest.similarity[row], strict=False)
         if other >= 0 and similarity >= CLOSE and not review.seen[review.stage][other]
     ]
     others = (*case.neighbours, *unseen)

@@ -11,15 +11,14 @@ from reviewer_app.progress import Progress
 from reviewer_app.records import Case, Decision
 from reviewer_app.reports.report import Report
 from reviewer_app.reports.writing import needs_explanations, write_report
-from reviewer_app.review.analysis import Analysis
 from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.cases import ReportCases
+from reviewer_app.review.sample import is_sample
 from reviewer_app.review.source import Source
-from reviewer_app.settings import FlagSettings
 
 NO_MODEL = (
     "No model was used, so this is the consistency audit alone. To add a model's opinion, train "
-    "one on your past decisions: Model > Train a model, or `second-reader-model train`."
+    "one on your past decisions: Office > Train a model, or `second-reader-model train`."
 )
 
 
@@ -39,36 +38,27 @@ class Audited:
     """One stage of a cycle, analysed and ready to report."""
 
     source: Source
-    analysis: Analysis
     assessor: Assessor | None
     findings: Findings
-    stage: str
-    settings: FlagSettings
+    model_notes: Sequence[str]
     reader_decisions: Sequence[Decision]
-    fictional: bool
+    complete: Callable[[Case], Case] = lambda case: case  # adds what people recorded on it
 
 
-def write(
-    audited: Audited,
-    request: ReportRequest,
-    progress: Progress,
-    complete: Callable[[Case], Case] = lambda case: case,
-) -> Report:
+def write(audited: Audited, request: ReportRequest, progress: Progress) -> Report:
     findings, assessor = audited.findings, audited.assessor
     explained = request.passages or needs_explanations(request.path)
     rows = _rows(findings, request)
     report = Report(
-        cases=ReportCases(
-            audited.source, rows, audited.stage, findings, assessor, explained, complete
-        ),
+        cases=ReportCases(audited.source, rows, findings, assessor, explained, audited.complete),
         pool=findings.pool,
-        stage=audited.stage,
-        settings=audited.settings,
+        stage=findings.stage,
+        settings=findings.settings,
         flagged_rows=findings.flagged,
         model=assessor.bundle.description if assessor else None,
         device=assessor.scorer().device if assessor else None,
         notes=[*_model_notes(audited), *findings.notes],
-        fictional=audited.fictional,
+        fictional=is_sample(findings.pool.ids),
         everyone=request.everyone,
         passages=request.passages,
         names=request.names,
@@ -91,11 +81,11 @@ def _rows(findings: Findings, request: ReportRequest) -> list[int]:
 
 def _model_notes(audited: Audited) -> list[str]:
     if audited.assessor is None:
-        return [*audited.analysis.notes, NO_MODEL]
-    notes = list(dict.fromkeys([*audited.analysis.notes, *audited.assessor.scorer().notes]))
-    if audited.assessor.stage != audited.stage:
+        return [*audited.model_notes, NO_MODEL]
+    notes = list(dict.fromkeys([*audited.model_notes, *audited.assessor.scorer().notes]))
+    if audited.assessor.stage != audited.findings.stage:
         notes.append(
             f"The model was trained on the {audited.assessor.stage} stage, so its assessments "
-            f"raise no flags at the {audited.stage} stage."
+            f"raise no flags at the {audited.findings.stage} stage."
         )
     return notes

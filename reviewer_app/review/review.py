@@ -1,7 +1,7 @@
 """One person's open workspace: what it holds now, and how much of that they may see."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.errors import InputError
 from reviewer_app.flags.findings import Findings, find_flags
-from reviewer_app.flags.pool import UNDECIDED
+from reviewer_app.flags.pool import CODES, UNDECIDED
 from reviewer_app.model.bundle import check_columns, parse_bundle
 from reviewer_app.progress import Progress
 from reviewer_app.records import Decision, Outcome, Resolution, as_label
@@ -26,8 +26,13 @@ _FOLLOWED_ONE_BY_ONE = 25  # changed applicants; beyond this, reading everything
 LIFTS_BLINDNESS = frozenset({Outcome.YES, Outcome.NO, Outcome.WAITLIST})
 
 
+class Analysed(NamedTuple):
+    basis: tuple[object, ...]  # what the workspace held when the work began
+    analysis: Analysis
+
+
 class Review:
-    """Change it from one thread at a time. Only `analyse` is meant to run alongside.
+    """Only one thread may change it. `analyse`, `study` and `share_explanations` may run alongside.
 
     Blindness is kept by construction: `findings` are found among the decisions that this person
     may see, so no flag, neighbour, count or chart made from them can give another away.
@@ -49,6 +54,11 @@ class Review:
     @property
     def person(self) -> str:
         return self.store.person
+
+    @property
+    def own_assessor(self) -> Assessor | None:
+        """The model itself, which a committee's reader does not hold."""
+        return self.assessor if isinstance(self.assessor, Assessor) else None
 
     def reload(self) -> None:
         """Read the workspace again. If its applicants, model or weights changed, analyse it."""
@@ -95,27 +105,20 @@ class Review:
         self._revision = revision
         return True
 
-    def analysing(self) -> Callable[[Progress], Callable[[], None]]:
-        """Return the long work, for any thread. It returns the step that puts its result to use."""
+    def analyse(self, progress: Progress) -> Analysed:
+        """Do the long work, and change nothing. `adopt` puts the result to use."""
         basis, roster, columns = self._basis, self.roster, self.columns
-        weights, fault = self.settings.weights, self.model_fault
-        assessor = self.assessor if isinstance(self.assessor, Assessor) else None
+        assessor, weights, fault = self.own_assessor, self.settings.weights, self.model_fault
+        source: Source = self.store
+        if not self.store.is_director:  # a reader compares their own files, and stores nothing
+            source = Unsaved(self.store.applicants(roster.ids))
+        analysis = analyse(source, roster, columns, assessor, weights, progress)
+        return Analysed(basis, replace(analysis, notes=[fault]) if fault else analysis)
 
-        def adopt(analysis: Analysis) -> None:
-            if basis == self._basis:
-                self.analysis = analysis
-                self._find_flags()
-
-        def work(progress: Progress) -> Callable[[], None]:
-            source: Source = self.store
-            if not self.store.is_director:  # a reader compares their own files, and stores nothing
-                source = Unsaved(self.store.applicants(roster.ids))
-            analysis = analyse(source, roster, columns, assessor, weights, progress)
-            if fault:
-                analysis = replace(analysis, notes=[fault])
-            return lambda: adopt(analysis)
-
-        return work
+    def adopt(self, analysed: Analysed) -> None:
+        if analysed.basis == self._basis:
+            self.analysis = analysed.analysis
+            self._find_flags()
 
     @property
     def needs_analysis(self) -> bool:
@@ -129,8 +132,8 @@ class Review:
     def set_auditing(self, auditing: bool) -> None:
         if auditing == self.auditing:
             return
-        if auditing and not self.store.is_director:
-            raise InputError("Only a director can audit a committee's decisions.")
+        if auditing:
+            self.store.require_director("audit its decisions")
         self.store.log("began auditing" if auditing else "ended auditing")
         self.store.set_setting("has audited", True, personal=True)
         self.auditing = auditing
@@ -159,22 +162,25 @@ class Review:
         for stage in self.stages:
             outcome = self.roster.outcomes[stage][row] = applicant.decisions.get(stage)
             seen = self.seen[stage][row] = self.auditing or self._has_lifted(applicant_id, stage)
-            label = as_label(outcome) if seen else None
-            if self.findings is None:
-                continue
-            if self.findings.pool.decisions[stage][row] == (UNDECIDED if label is None else label):
+            shown = outcome if seen else None
+            if self.findings is None or self.findings.pool.decisions[stage][row] == CODES[shown]:
                 continue
             if stage == self.stage:
-                self.findings = self.findings.with_decision(row, label)
+                self.findings = self.findings.with_decision(row, as_label(shown))
             else:
                 self._find_flags()
 
     def needs_study(self, applicant_id: str) -> bool:
-        assessor = self.assessor
-        return isinstance(assessor, Assessor) and not assessor.has_studied(applicant_id)
+        assessor = self.own_assessor
+        return assessor is not None and not assessor.has_studied(applicant_id)
+
+    def study(self, applicant_id: str) -> None:
+        """Have the model assess and explain this applicant now."""
+        if assessor := self.own_assessor:
+            assessor.study(applicant_id)
 
     def share_explanations(self, progress: Progress) -> None:
-        if isinstance(assessor := self.assessor, Assessor):
+        if assessor := self.own_assessor:
             assessor.share_explanations(progress)
 
     def unblinded_findings(self, analysis: Analysis) -> Findings:

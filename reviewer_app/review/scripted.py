@@ -50,7 +50,7 @@ def import_files(
             plan = import_into(store, cohort, bundle, overwrite, progress)
         # The workspace has the text now; only the problems are still needed.
         cohort = Cohort(cohort.columns, (), cohort.problems)
-        Review(store, device).analysing()(progress)
+        Review(store, device).analyse(progress)
         keep_backed_up(store, progress)
     return cohort, plan
 
@@ -62,7 +62,7 @@ def export_workspace(
         review = Review(store, device)
         check_export(store, len(review.row_of), request.path)
         review.stage = choose_stage(review.stages, stage)
-        review.analysing()(progress)()
+        review.adopt(review.analyse(progress))
         return exporting(review, request)(progress)
 
 

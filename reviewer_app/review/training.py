@@ -46,10 +46,11 @@ class _Step(msgspec.Struct):
     step: str
     done: int
     total: int
+    notice: bool = False  # to keep on screen: what it downloads, how long it will take
 
 
 def can_train() -> bool:
-    return find_spec("torch") is not None and find_spec("sklearn") is not None
+    return all(map(find_spec, ("torch", "onnx", "sklearn", "wordfreq")))
 
 
 def train(
@@ -125,9 +126,7 @@ def _follow(
             except msgspec.DecodeError:
                 said.append(line.strip() or said[0])
                 continue
-            if step.step.endswith(
-                "."
-            ):  # a whole sentence: what it downloads, how long it will take
+            if step.notice:
                 notice(step.step)
             else:
                 steps.append(step)
@@ -137,7 +136,8 @@ def _follow(
     listener = threading.Thread(target=listen, args=(process.stderr,))
     listener.start()
     while listener.is_alive():
-        progress(*msgspec.structs.astuple(steps[0]))
+        latest = steps[0]
+        progress(latest.step, latest.done, latest.total)
         listener.join(0.1)
     process.wait()
     return said[0]

@@ -1,12 +1,12 @@
 """Trying the model on a changed copy of a file. The record itself never changes."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from reviewer_app.applicants.column_map import ColumnMap
-from reviewer_app.applicants.facts import grade_choices, grades_of
+from reviewer_app.applicants.facts import grade_choices, grades_of, number_of
 from reviewer_app.records import Applicant, Assessment, Passage
-from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.review import Review
 
 
@@ -18,6 +18,10 @@ class Dial:
     label: str
     value: str
     choices: Sequence[str]  # empty for a number
+
+    def takes(self, value: str) -> bool:
+        """A number may also be left blank."""
+        return bool(self.choices) or value in ("", self.value) or not math.isnan(number_of(value))
 
 
 def dials_of(applicant: Applicant, columns: ColumnMap) -> list[Dial]:
@@ -42,9 +46,9 @@ def assess_changed(
     without: Collection[Passage],
     turned: Mapping[Passage, str],
 ) -> Assessment:
-    assert isinstance(review.assessor, Assessor)
+    assert review.own_assessor
     changed: dict[str, str] = {}
     for (field, start, end), value in sorted(turned.items(), reverse=True):  # keeps offsets true
         text = changed.get(field, applicant.fields.get(field, ""))
         changed[field] = text[:start] + value + text[end:]
-    return Assessment(review.assessor.scorer().what_if(applicant, without, changed))
+    return Assessment(review.own_assessor.scorer().what_if(applicant, without, changed))

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from reviewer_app.review.configuring import set_flag_settings
-from reviewer_app.settings import FlagSettings, Weights
+from reviewer_app.settings import USUAL_LENGTH, FlagSettings, Weights
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import FormDialog
 from reviewer_app.ui.widgets import label
@@ -13,7 +13,7 @@ class FlagSettingsDialog(FormDialog):
     def __init__(self, parent: QWidget, presenter: Presenter) -> None:
         settings = presenter.review.settings
         self.length = QSpinBox(maximum=1_000_000)
-        self.length.setSpecialValueText("5% of decided applicants")
+        self.length.setSpecialValueText(USUAL_LENGTH)
         self.length.setValue(settings.list_length or 0)
         length = QFormLayout()
         length.addRow("&Flag at most", self.length)

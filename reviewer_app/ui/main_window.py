@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from reviewer_app import paths
+from reviewer_app.applicants.formats.loading import SUFFIXES
 from reviewer_app.paths import is_server
 from reviewer_app.review.faults import message_for
 from reviewer_app.review.originals import take_back_originals
@@ -26,11 +27,7 @@ from reviewer_app.ui.status_bar import StatusBar
 from reviewer_app.ui.tasks import Tasks
 from reviewer_app.ui.workspace_view import WorkspaceView
 
-APPLICANT_FILES = (
-    "Applicant files (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.xlsb *.ods *.json *.jsonl "
-    "*.zip *.pdf *.docx);;"
-    "All files (*)"
-)
+APPLICANT_FILES = f"Applicant files (*{' *'.join(SUFFIXES)});;All files (*)"
 _USUAL_SIZE = QSize(1440, 900)
 
 

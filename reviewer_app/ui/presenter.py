@@ -12,8 +12,8 @@ from reviewer_app.review.deciding import Desk
 from reviewer_app.review.overview import Overview, overview_of
 from reviewer_app.review.pairing import Pair, pair_with
 from reviewer_app.review.queue import Lister, Place, Queue, View, save_place, saved_place
-from reviewer_app.review.reading import Reading, read_applicant, study
-from reviewer_app.review.review import Review
+from reviewer_app.review.reading import Reading, read_applicant
+from reviewer_app.review.review import Analysed, Review
 from reviewer_app.ui.note_saver import NoteSaver
 from reviewer_app.ui.tasks import Job, Tasks
 
@@ -246,8 +246,8 @@ class Presenter(QObject):
         if self._analysis or self.paused or self._closed or not self.review.needs_analysis:
             return
 
-        def done(adopt: Callable[[], None]) -> None:
-            self.tasks.run(adopt, adopted, stopped, self)
+        def done(analysed: Analysed) -> None:
+            self.tasks.run(lambda: self.review.adopt(analysed), adopted, stopped, self)
 
         def adopted(_: object) -> None:
             self._analysis = None
@@ -261,10 +261,7 @@ class Presenter(QObject):
             if not isinstance(error, Cancelled):
                 self.tasks.failed.emit(error)
 
-        def work(progress: Callable[[str, int, int], None]) -> Callable[[], None]:
-            return self.review.analysing()(progress)
-
-        self._analysis = self.tasks.start("Finding flags", work, done, stopped, self)
+        self._analysis = self.tasks.start("Finding flags", self.review.analyse, done, stopped, self)
 
     def _study_ahead(self) -> None:
         """Have the model study whoever is on screen, and then the next in the queue."""
@@ -295,7 +292,7 @@ class Presenter(QObject):
             self.tasks.failed.emit(error)
 
         self._studying = True
-        self.tasks.start("", lambda _: study(self.review, applicant_id), done, failed, self)
+        self.tasks.start("", lambda _: self.review.study(applicant_id), done, failed, self)
 
     def _awaits_model(self) -> bool:
         shown = (self.reading, self.pair.other if self.pair else None)

@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QComboBox, QFrame, QStackedWidget, QTabBar, QWidget
 
+from reviewer_app.reports.insights.sections import InsightInput
 from reviewer_app.reports.wording import FICTIONAL, stage_words
-from reviewer_app.review.overview import insights_input
+from reviewer_app.review.insights import insights_input
 from reviewer_app.review.queue import View
 from reviewer_app.review.review import Review
 from reviewer_app.ui.banner import Banner
@@ -154,17 +155,11 @@ class WorkspaceView(QWidget):
             return
         self._charted = review.findings
 
-        def show(found: tuple | None) -> None:
-            if found is None:
-                self.insights.show_message("Insights appear when the flags have been worked out.")
-            elif not review.auditing and not (found[0].decisions[found[1]] >= 0).any():
-                self.insights.show_message(
-                    "While you read blind, Insights cover only the files that you have "
-                    "decided, and "
-                    "there are none yet. Decide some, or choose Audit to see the whole office."
-                )
+        def show(found: InsightInput | str) -> None:
+            if isinstance(found, str):
+                self.insights.show_message(found)
             else:
-                self.insights.show_pool(*found)
+                self.insights.show_insights(found)
 
         self.presenter.tasks.run(lambda: insights_input(review), show, owner=self)
 

@@ -57,8 +57,8 @@ def rank_with(pool, probability):
 
 
 def model_probability(cohort, name, keep):
-    from model_export.training import train
     from reviewer_app.model.scorer import Scorer
+    from tests.tiny import train
 
     kept = keep and keep / f"{name}.npy"
     if kept and kept.exists():

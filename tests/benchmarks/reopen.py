@@ -12,7 +12,7 @@ def reopen():
 
     review = open_review(sys.argv[1], "Benchmark", "auto")
     review.set_auditing(True)
-    review.analysing()(quiet)()
+    review.adopt(review.analyse(quiet))
     print(len(Lister(review).queue(View(show="flagged"))))
     review.store.close()
 

@@ -20,13 +20,13 @@ from model_export.network import BgmHan
 from model_export.options import PAPERS_ENCODER
 from model_export.paper import PUBLISHED, prepare_paper
 from model_export.trained import in_torch
-from model_export.training import train
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.model.bundle import read_bundle
 from reviewer_app.model.scorer import Scorer
 from tests.benchmarks.accuracy import load
 from tests.benchmarks.processes import make_cohort
+from tests.tiny import train
 
 CYCLE = 3083
 SLOW_SAMPLE = 24

@@ -9,7 +9,13 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from reviewer_app.applicants import limits
-from reviewer_app.applicants.formats.input_files import InputFile, damaged, empty, locked
+from reviewer_app.applicants.formats.input_files import (
+    OLD_OFFICE_MARK,
+    InputFile,
+    damaged,
+    empty,
+    locked,
+)
 from reviewer_app.errors import InputError
 from reviewer_app.text.normalise import normalise
 
@@ -90,7 +96,7 @@ def _unwrapped(text: str) -> str:
 def _word_text(given: InputFile) -> str:
     with given.open() as file:
         content = file.read()
-        if content.startswith(b"\xd0\xcf\x11\xe0"):  # Word wraps an encrypted file in its old form.
+        if content.startswith(OLD_OFFICE_MARK):
             raise locked(given.name)
         with ZipFile(io.BytesIO(content)) as archive:
             limits.check_unpacked(given.name, archive, limits.DOCUMENT_BYTES)

@@ -20,6 +20,7 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "big5hkscs", "cp932", "cp949"),
 )
+OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"  # how an XLS file starts, and any encrypted Office file
 _BLOCK = 1 << 14  # well within what chardet reads
 
 

@@ -8,7 +8,13 @@ from pathlib import Path
 from reviewer_app.applicants.cohort import Problem
 from reviewer_app.applicants.formats.delimited import first_rows, has_id_heading, read_delimited
 from reviewer_app.applicants.formats.documents import LooseDocument, read_document
-from reviewer_app.applicants.formats.input_files import InputFile, damaged, empty, input_files
+from reviewer_app.applicants.formats.input_files import (
+    OLD_OFFICE_MARK,
+    InputFile,
+    damaged,
+    empty,
+    input_files,
+)
 from reviewer_app.applicants.formats.json_records import read_json
 from reviewer_app.applicants.formats.sheet import Sheet
 from reviewer_app.applicants.formats.workbooks import read_workbook
@@ -72,7 +78,7 @@ def _sheets(given: InputFile, progress: Progress) -> list[Sheet]:
     if not given.size:
         raise empty(given.name)
     start = given.read(512)
-    if given.suffix in ("", *SUFFIXES) and start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if given.suffix in ("", *SUFFIXES) and start.startswith((b"PK\x03\x04", OLD_OFFICE_MARK)):
         sheets = read_workbook(given, progress)
     elif given.suffix in _JSON:
         sheets = read_json(given, progress)

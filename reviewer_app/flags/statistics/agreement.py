@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer_app.flags.pool import UNDECIDED, Pool
+from reviewer_app.flags.pool import UNDECIDED
 from reviewer_app.flags.statistics.rates import Rate
 
 
@@ -24,15 +24,6 @@ def agreement(rows: np.ndarray, first: np.ndarray, second: np.ndarray) -> Agreem
     """Compare two opinions, each 1 or 0, on each of `rows`."""
     one, other = float(first.mean()), float(second.mean())
     return Agreement(Rate(rows, first == second), one * other + (1 - one) * (1 - other))
-
-
-def office_labels(pool: Pool, stage: str) -> np.ndarray:
-    return pool.decisions.get(stage, np.full(len(pool.ids), UNDECIDED, np.int8))
-
-
-def model_labels(pool: Pool, stage: str) -> np.ndarray:
-    probability = pool.probability_at(stage)
-    return np.where(np.isnan(probability), UNDECIDED, probability >= 0.5)
 
 
 class Band(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer_app.flags.pool import UNDECIDED, Pool
-from reviewer_app.flags.statistics.agreement import Agreement, agreement, office_labels
+from reviewer_app.flags.statistics.agreement import Agreement, agreement
 from reviewer_app.flags.statistics.rates import Interval, Rate, wilson
 from reviewer_app.model.odds import chance_of, log_odds_of
 from reviewer_app.records import Decision, as_label
@@ -32,7 +32,7 @@ def votes_at(pool: Pool, stage: str, reader_decisions: Sequence[Decision]) -> Re
     """Return readers' own decisions. A file that has none counts for the reader named on it."""
     row_of = {id: row for row, id in enumerate(pool.ids)}
     votes: ReaderLabels = defaultdict(dict)
-    labels = office_labels(pool, stage).copy()
+    labels = pool.decisions[stage].copy()
     for decision in reader_decisions:
         row = row_of.get(decision.applicant_id)
         if decision.stage != stage or decision.for_office or row is None or not decision.outcome:
@@ -93,7 +93,7 @@ def leniencies(pool: Pool, stage: str, votes: ReaderLabels) -> list[Leniency]:
 
 def _evidence(pool: Pool, stage: str) -> np.ndarray:
     """Return what is known of each file's strength, [N, signs], with nan where it is unknown."""
-    theirs = np.append(office_labels(pool, stage), UNDECIDED)[pool.nearest.index]  # [N, M]
+    theirs = np.append(pool.decisions[stage], UNDECIDED)[pool.nearest.index]  # [N, M]
     with np.errstate(invalid="ignore"):
         neighbours = (theirs == 1).sum(axis=1) / (theirs != UNDECIDED).sum(axis=1)
     log_odds = log_odds_of(pool.probability_at(stage), 1e-3)

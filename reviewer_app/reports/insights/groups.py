@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer_app.flags.pool import UNDECIDED, Pool
-from reviewer_app.flags.statistics.agreement import model_labels, office_labels
 from reviewer_app.flags.statistics.groups import (
     SMALLEST_GROUP,
     GroupRates,
@@ -45,7 +44,7 @@ def group_insights(
 
 
 def _measures(pool: Pool, stage: str, flagged_rows: Sequence[int] | np.ndarray) -> list[_Measure]:
-    people, model = office_labels(pool, stage), model_labels(pool, stage)
+    people, model = pool.decisions[stage], pool.model_labels(stage)
     decided, assessed = people != UNDECIDED, model != UNDECIDED
     flagged = np.isin(np.arange(len(people)), flagged_rows)
     measures = [

@@ -5,15 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from reviewer_app.flags.consistency import consistency
+from reviewer_app.flags.consistency import consistency, scored_on
 from reviewer_app.flags.pool import UNDECIDED, Pool
-from reviewer_app.flags.statistics.agreement import (
-    Band,
-    agreement,
-    calibration,
-    model_labels,
-    office_labels,
-)
+from reviewer_app.flags.statistics.agreement import Band, agreement, calibration
 from reviewer_app.flags.statistics.rates import wilson
 from reviewer_app.phrases import counted
 from reviewer_app.reports.chart_kinds import Bar, Bars, Curve, Grid, Selection, Square
@@ -24,10 +18,8 @@ from reviewer_app.reports.wording import CONSISTENCY_MEANING, label_words, stage
 def consistency_bars(pool: Pool) -> list[Bar]:
     """Return the people's score at each stage, and the model's at its own."""
     bars = []
-    for stage, labels in pool.decisions.items():
-        scores = consistency(pool, stage)
-        decided = labels != UNDECIDED
-        assessed = (model_labels(pool, stage) != UNDECIDED) & (decided | ~decided.any())
+    for stage in pool.decisions:
+        scores, (decided, assessed) = consistency(pool, stage), scored_on(pool, stage)
         for who, value, interval, chance, among in (
             ("people", scores.human, scores.human_interval, scores.chance, decided),
             ("model", scores.model, scores.model_interval, scores.model_chance, assessed),
@@ -58,7 +50,7 @@ def consistency_insight(pool: Pool) -> Insight:
 
 def agreement_insight(pool: Pool, stage: str) -> Insight:
     title = "Do people and the model agree?"
-    people, model = office_labels(pool, stage), model_labels(pool, stage)
+    people, model = pool.decisions[stage], pool.model_labels(stage)
     rows = np.flatnonzero((people != UNDECIDED) & (model != UNDECIDED))
     if not len(rows):
         return Insight(title, _nothing_to_compare(pool, stage))
@@ -78,7 +70,7 @@ def agreement_insight(pool: Pool, stage: str) -> Insight:
 
 def calibration_insight(pool: Pool, stage: str) -> Insight:
     title = "Can the model's percentages be taken as they stand?"
-    bands = calibration(pool.probability_at(stage), office_labels(pool, stage))
+    bands = calibration(pool.probability_at(stage), pool.decisions[stage])
     if not bands:
         return Insight(title, _nothing_to_compare(pool, stage))
     points = []

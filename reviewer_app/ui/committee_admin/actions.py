@@ -133,10 +133,7 @@ class CommitteeActions(QObject):
         presenter = self._presenter
         presenter.notes.flush()
 
-        def declare() -> None:
-            committee.declare_conflict(presenter.review.store, applicant_id)
-            presenter.review.reload()
-
+        declare = partial(committee.declare_conflict, presenter.review, applicant_id)
         question = (
             f"Declare a conflict of interest with {applicant_id}? The file goes to another reader, "
             "and any decision of yours on it stops counting. This cannot be undone."
@@ -174,10 +171,7 @@ class CommitteeActions(QObject):
             self._window, "Change your password", words, "password", current=review.secret
         )
 
-        def change(password: str) -> None:
-            committee.change_password(review.store, password)
-            review.secret = password
-
+        change = partial(committee.change_password, review)
         dialog.accepted.connect(
             lambda: presenter.change(partial(change, dialog.new.text()), "Password changed.")
         )

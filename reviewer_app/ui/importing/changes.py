@@ -1,15 +1,15 @@
 """Shows what an import would add and change, before anything does."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from reviewer_app.applicants.cohort import Cohort
-from reviewer_app.applicants.later_files import fitted_to
 from reviewer_app.model.bundle import Bundle
 from reviewer_app.phrases import counted, listed
 from reviewer_app.progress import Progress
-from reviewer_app.review.importing import ImportPlan, import_into, plan_import, plan_words
+from reviewer_app.review.importing import Changes, ImportPlan, changes_from, import_into, plan_words
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import FormDialog
 from reviewer_app.ui.waiting import wait_for
@@ -44,21 +44,15 @@ def preview_import(
 ) -> None:
     store, tasks = presenter.review.store, presenter.tasks
 
-    def compare(progress: Progress) -> tuple[Cohort, ImportPlan]:
-        fitted = fitted_to(cohort, store.roster().ids)
-        return fitted, plan_import(store, fitted, progress)
-
-    def show(compared: tuple[Cohort, ImportPlan]) -> None:
-        fitted, plan = compared
-        remarks = [problem.message for problem in fitted.problems[len(cohort.problems) :]]
-        if not (plan.new or plan.changed or plan.conflicts or remarks or bundle):
+    def show(changes: Changes) -> None:
+        if changes.are_none and not bundle:
             tell(
                 parent,
                 "The workspace already holds everything in these files. Nothing has changed.",
             )
             return
-        dialog = ChangesDialog(parent, plan, remarks)
-        dialog.accepted.connect(lambda: begin(fitted, dialog.overwrite.isChecked()))
+        dialog = ChangesDialog(parent, changes.plan, changes.remarks)
+        dialog.accepted.connect(lambda: begin(changes.cohort, dialog.overwrite.isChecked()))
         present(dialog)
 
     def begin(fitted: Cohort, overwrite: bool) -> None:
@@ -73,4 +67,6 @@ def preview_import(
             lambda plan: presenter.reload(f"Imported: {plan_words(plan)}."),
         )
 
-    wait_for(parent, tasks, "Comparing with the workspace", compare, show)
+    wait_for(
+        parent, tasks, "Comparing with the workspace", partial(changes_from, store, cohort), show
+    )

@@ -1,42 +1,32 @@
 """The Insights pane. Statistics and charts are made off the event loop, and only when in view."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QTabBar, QWidget
 
 from reviewer_app.errors import Cancelled
-from reviewer_app.flags.pool import Pool
 from reviewer_app.progress import Progress
-from reviewer_app.records import Decision
-from reviewer_app.reports.chart_kinds import DARK, LIGHT, Chart, Palette
+from reviewer_app.reports.chart_kinds import Chart
 from reviewer_app.reports.insights.insight import Insight, Section
 from reviewer_app.reports.insights.sections import InsightInput, sections
+from reviewer_app.ui.chart_images import Canvas, ChartImage, chart_image
 from reviewer_app.ui.insights.chart_view import ChartView
 from reviewer_app.ui.tasks import Job, Tasks
 from reviewer_app.ui.theme import theme
 from reviewer_app.ui.widgets import STRETCH, card, column, label, literal
 
-if TYPE_CHECKING:
-    from reviewer_app.reports.charts import Target
-
 HINT = "Click a bar or a cell to open its applicants, or reach it with Tab and the arrow keys."
 TWO_COLUMNS_FROM = 1000
-
-Drawing = tuple[Chart, Palette, int, float]  # what to draw, its colours, its width and its scale
-Drawn = tuple[QImage, "list[Target]"]
 
 
 class InsightsPane(QWidget):
     chosen = Signal(str, list)  # a title, and the IDs of the applicants under it
 
-    def __init__(self, tasks: Tasks, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
         self.views: list[ChartView] = []
         self._tasks = tasks
         self._wanted: InsightInput | None = None
@@ -73,14 +63,8 @@ class InsightsPane(QWidget):
         """Whether what is on screen is up to date."""
         return self._wanted is self._shown and not self._stale_views()
 
-    def show_pool(
-        self,
-        pool: Pool,
-        stage: str,
-        flagged_rows: Sequence[int] | np.ndarray,
-        reader_decisions: Sequence[Decision],
-    ) -> None:
-        self._wanted = InsightInput(pool, stage, flagged_rows, reader_decisions)
+    def show_insights(self, given: InsightInput) -> None:
+        self._wanted = given
         if self._shown is None or not self.isVisible():
             self._show_sections(None, ())  # or figures that no longer hold would greet the reader
             self.message.setText("Working out the figures…")
@@ -100,15 +84,17 @@ class InsightsPane(QWidget):
 
     def _catch_up(self) -> None:
         """Start the next piece of work, one at a time, until the screen is up to date."""
-        if self._job is not None or not self.isVisible():
+        if self.ready or self._job is not None or not self.isVisible():
             return
         wanted = self._wanted
         if wanted is not None and wanted is not self._shown:
             work, done = partial(sections, wanted), partial(self._computed, wanted)
             self._job = self._tasks.start("", work, done, self._failed, self)
-        elif views := self._stale_views():
-            drawings = [self._drawing(view) for view in views]
-            draw, drawn = partial(_draw, drawings), partial(self._drawn, views, drawings)
+        else:
+            views = self._stale_views()
+            canvases = {view: _canvas(view) for view in views}
+            draw = partial(_draw, [(view.chart, canvas) for view, canvas in canvases.items()])
+            drawn = partial(self._drawn, canvases)
             self._job = self._tasks.start("", draw, drawn, self._failed, self)
 
     def _computed(self, given: InsightInput, found: Sequence[Section]) -> None:
@@ -117,13 +103,11 @@ class InsightsPane(QWidget):
             self._show_sections(given, found)
         self._soon.start()
 
-    def _drawn(
-        self, views: list[ChartView], drawings: list[Drawing], pictures: list[Drawn]
-    ) -> None:
+    def _drawn(self, canvases: dict[ChartView, Canvas], pictures: list[ChartImage]) -> None:
         self._job = None
-        for view, drawing, picture in zip(views, drawings, pictures, strict=True):
+        for (view, canvas), picture in zip(canvases.items(), pictures, strict=True):
             if view in self.views:
-                view.drawn_for = drawing[1:]
+                view.drawn_for = canvas
                 view.show_picture(*picture)
         self._catch_up()
 
@@ -134,13 +118,8 @@ class InsightsPane(QWidget):
             self._tasks.failed.emit(error)
         self._soon.start()
 
-    def _drawing(self, view: ChartView) -> Drawing:
-        colours = theme().colours
-        palette = replace(DARK if colours.dark else LIGHT, paper=colours.paper)
-        return view.chart, palette, view.width(), view.devicePixelRatioF()
-
     def _stale_views(self) -> list[ChartView]:
-        return [view for view in self.views if view.drawn_for != self._drawing(view)[1:]]
+        return [view for view in self.views if view.drawn_for != _canvas(view)]
 
     def _show_sections(self, given: InsightInput | None, found: Sequence[Section]) -> None:
         self._shown, self._sections = given, found
@@ -203,15 +182,13 @@ class InsightsPane(QWidget):
         self.chosen.emit(selection.title, [ids[row] for row in selection.rows.tolist()])
 
 
-def _draw(drawings: list[Drawing], progress: Progress) -> list[Drawn]:
-    # Loading matplotlib takes half a second, so it happens here, off the event loop.
-    from reviewer_app.reports.charts import render
+def _canvas(view: ChartView) -> Canvas:
+    return Canvas(theme().colours, view.width(), view.devicePixelRatioF())
 
+
+def _draw(wanted: list[tuple[Chart, Canvas]], progress: Progress) -> list[ChartImage]:
     drawn = []
-    for done, (chart, palette, width, scale) in enumerate(drawings):
-        progress("Drawing charts", done, len(drawings))
-        picture = render(chart, palette, width, scale)
-        image = QImage.fromData(picture.png)
-        image.setDevicePixelRatio(scale)
-        drawn.append((image, picture.targets))
+    for done, (chart, canvas) in enumerate(wanted):
+        progress("Drawing charts", done, len(wanted))
+        drawn.append(chart_image(chart, canvas))
     return drawn

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from reviewer_app.model.bundle import Bundle
 from reviewer_app.model.card import Card, Estimate
-from reviewer_app.reports.model_card import calibration_png
+from reviewer_app.reports.model_card import calibration_chart
+from reviewer_app.ui.chart_images import Canvas, chart_image
 from reviewer_app.ui.tasks import Tasks
 from reviewer_app.ui.theme import theme
 from reviewer_app.ui.widgets import STRETCH, card, column, label, row
@@ -80,17 +81,12 @@ class CardView(QScrollArea):
         page = QWidget()
         page.setLayout(cards)
         self.setWidget(page)
-        colours, scale = theme().colours, self.devicePixelRatioF()
-
-        def draw(_: object) -> QImage:
-            image = QImage.fromData(
-                calibration_png(found, colours.dark, colours.paper, _CHART_WIDTH, scale)
-            )
-            image.setDevicePixelRatio(scale)
-            return image
-
+        canvas = Canvas(theme().colours, _CHART_WIDTH, self.devicePixelRatioF())
         tasks.start(
-            "", draw, lambda image: self.chart.setPixmap(QPixmap.fromImage(image)), owner=self
+            "",
+            lambda _: chart_image(calibration_chart(found), canvas).image,
+            lambda image: self.chart.setPixmap(QPixmap.fromImage(image)),
+            owner=self,
         )
 
 

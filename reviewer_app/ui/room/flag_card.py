@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from reviewer_app.records import Answer, Outcome
+from reviewer_app.records import Answer, opposite
 from reviewer_app.reports.wording import answer_words, outcome_words, resolution_words
 from reviewer_app.review.reading import Reading
 from reviewer_app.ui.presenter import Presenter
@@ -65,7 +65,7 @@ class FlagCard(QFrame):
         for each in (self.heading, self.reason, self.status):
             each.setVisible(bool(each.text()))
         self._form.setVisible(reading.can_resolve)
-        other = Outcome.NO if case.outcome is Outcome.YES else Outcome.YES
+        other = opposite(case.outcome)
         self.answers[Answer.CHANGED].setText(f"Change to {outcome_words(other).lower()}")
         if self.note.text() != (typed := self._typed.get(self._applicant_id, "")):
             self.note.setText(typed)

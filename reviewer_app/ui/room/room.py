@@ -165,7 +165,7 @@ class Room(QSplitter):
 
             ask_text(self, "Mark a passage", "Your comment, if any", save, text, optional=True)
 
-        note = next((n for n in presenter.reading.marks if _overlap(n.passage, passage)), None)
+        note = presenter.reading.mark_at(passage)
         if note is None or note.passage is None:
             annotate(passage)
             return
@@ -201,12 +201,6 @@ class Room(QSplitter):
             self.empty.setText(
                 _why_empty(presenter.overview, presenter.view, presenter.queue.counts["all"])
             )
-
-
-def _overlap(first: Passage | None, second: Passage) -> bool:
-    if first is None or first.field != second.field:
-        return False
-    return first.start < second.end and second.start < first.end
 
 
 def _why_empty(overview: Overview, view: View, applicants: int) -> str:

@@ -160,11 +160,7 @@ class SidePane(QWidget):
         lines = []
         for note in (*reading.marks, *reading.case.notes):
             if passage := note.passage:
-                quoted = clipped(
-                    reading.case.applicant.fields.get(passage.field, "")[
-                        passage.start : passage.end
-                    ]
-                )
+                quoted = clipped(passage.text_in(reading.case.applicant))
                 whose = "" if note.person == reading.person else f"{note.person}: "
                 lines.append(Line(f"{whose}“{quoted}” {note.text}", self._to(passage)))
         return lines

@@ -1,7 +1,5 @@
 """Leave out passages or change a grade, and see the assessment move."""
 
-import math
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
@@ -13,7 +11,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer_app.applicants.facts import number_of
 from reviewer_app.records import Assessment, Passage
 from reviewer_app.reports.wording import assessment_words
 from reviewer_app.review.reading import Reading
@@ -42,8 +39,7 @@ class WhatIfDialog(QDialog):
         self.passages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.passages.setAccessibleName("Passages to keep")
         for weight in weights:
-            field, start, end = weight.passage
-            text = " ".join(self._applicant.fields[field][start:end].split())
+            text = " ".join(weight.passage.text_in(self._applicant).split())
             QListWidgetItem(f"{weight.effect:+.2f}  {text}", self.passages).setCheckState(
                 Qt.CheckState.Checked
             )
@@ -105,12 +101,11 @@ class WhatIfDialog(QDialog):
             value = (
                 control.currentText() if isinstance(control, QComboBox) else control.text().strip()
             )
-            if value == dial.value:
-                continue
-            if not dial.choices and value and math.isnan(number_of(value)):
+            if not dial.takes(value):
                 self.after.say("With your changes", "Not a number", f"Type {dial.label} like 87.5")
                 return
-            turned[dial.place] = value
+            if value != dial.value:
+                turned[dial.place] = value
         self._presenter.tasks.run(
             lambda: assess_changed(self._presenter.review, self._applicant, without, turned),
             lambda assessment: _say(self.after, "With your changes", assessment),

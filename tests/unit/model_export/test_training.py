@@ -4,12 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from model_export.training import train
 from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.model.scorer import Scorer
 from reviewer_app.records import Applicant, Outcome
-from tests.tiny import tiny_bundle, tiny_cohort
+from tests.tiny import tiny_bundle, tiny_cohort, train
 
 
 def only(cohort, **roles):
@@ -19,7 +18,7 @@ def only(cohort, **roles):
 def test_one_seed_gives_one_bundle_whatever_the_order_of_the_rows():
     cohort = tiny_cohort()
     backwards = replace(cohort, applicants=cohort.applicants[::-1])
-    assert train(backwards, device="cpu").files == tiny_bundle().files
+    assert train(backwards).files == tiny_bundle().files
 
 
 def test_scores_of_training_applicants_are_those_that_the_card_reports():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF, Qt
 
+from reviewer_app.reports.insights.sections import InsightInput
 from reviewer_app.ui.insights.pane import InsightsPane
 from reviewer_app.ui.tasks import Tasks
 from reviewer_app.ui.theme import theme
@@ -23,7 +24,7 @@ def pane(qtbot):
     pane = InsightsPane(tasks)
     qtbot.addWidget(pane)
     pane.resize(1200, 700)
-    pane.show_pool(POOL, "offer", [3, 5], ())
+    pane.show_insights(InsightInput(POOL, "offer", [3, 5], ()))
     pane.show()
     settle(qtbot, pane)
     yield pane
@@ -61,7 +62,7 @@ def test_charts_follow_the_theme(qtbot, pane):
 
 
 def test_a_message_removes_every_figure_even_one_still_being_worked_out(qtbot, pane):
-    pane.show_pool(made_up_cycle.pool(seed=1), "offer", [], ())
+    pane.show_insights(InsightInput(made_up_cycle.pool(seed=1), "offer", [], ()))
     qtbot.wait(45)
     pane.show_message("Decide first.")
     qtbot.wait(300)
@@ -80,7 +81,9 @@ def test_a_readers_bar_opens_their_files(qtbot, pane):
 
 def test_new_decisions_update_the_open_tab(qtbot, pane):
     pane.tabs.setCurrentIndex(2)
-    pane.show_pool(replace(POOL, decisions={"offer": np.ones(200, np.int8)}), "offer", [], ())
+    pane.show_insights(
+        InsightInput(replace(POOL, decisions={"offer": np.ones(200, np.int8)}), "offer", [], ())
+    )
     settle(qtbot, pane)
     assert pane.tabs.currentIndex() == 2
     assert [bar.value for bar in pane.views[0].chart.bars] == [1, 1]

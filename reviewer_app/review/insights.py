@@ -1,0 +1,31 @@
+"""What the Insights tab is drawn from, less all that is hidden from this person."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reviewer_app.flags.pool import UNDECIDED
+from reviewer_app.reports.insights.sections import InsightInput
+from reviewer_app.review.review import Review
+
+
+def insights_input(review: Review) -> InsightInput | str:
+    """Return the input, or why there is nothing to show."""
+    if review.findings is None:
+        return "Insights appear when the flags have been worked out."
+    pool = review.findings.pool
+    if not review.auditing and (pool.decisions[review.stage] == UNDECIDED).all():
+        return (
+            "While you read blind, Insights cover only the files that you have decided, and there "
+            "are none yet. Decide some, or choose Audit to see the whole office."
+        )
+    if pool.model_stage:
+        seen = review.seen[pool.model_stage] & review.seen[review.stage]
+        pool = replace(pool, probability=np.where(seen, pool.probability, np.nan))
+    decisions = [
+        each
+        for each in review.store.decisions()
+        if each.stage in review.seen and each.applicant_id in review.row_of
+        if review.sees(each.applicant_id, each.stage)
+    ]
+    return InsightInput(pool, review.stage, review.findings.flagged, decisions)
