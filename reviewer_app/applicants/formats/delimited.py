@@ -1,5 +1,6 @@
 """CSV, TSV and Excel's Unicode text."""
 
+import codecs
 import csv
 import io
 import re
@@ -9,7 +10,7 @@ from itertools import islice
 from typing import TextIO
 
 from reviewer_app.applicants import limits
-from reviewer_app.applicants.formats.input_files import InputFile
+from reviewer_app.applicants.formats.input_files import CODE_PAGES, InputFile
 from reviewer_app.applicants.formats.sheet import Row, Sheet, gather
 from reviewer_app.applicants.headers import Kind, kind_of
 from reviewer_app.errors import InputError
@@ -26,6 +27,9 @@ csv.field_size_limit(limits.ROW_CHARACTERS)
 def read_delimited(given: InputFile, progress: Progress) -> Sheet:
     remarks: list[tuple[int, str]] = []
     with given.open_text() as text:
+        if script := CODE_PAGES.get(codecs.lookup(text.encoding).name):
+            advice = "If any letters look wrong, save it as “CSV UTF-8”."
+            remarks.append((1, f"This file names no encoding, and was read as {script}. {advice}"))
         sample = text.read(_SAMPLE_CHARACTERS)
         text.seek(0)
         if declared := _SEPARATOR_LINE.match(sample):

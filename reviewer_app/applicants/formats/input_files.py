@@ -15,10 +15,19 @@ from zipfile import BadZipFile, ZipFile
 from reviewer_app.applicants import limits
 from reviewer_app.errors import InputError
 
-# What Excel and record systems write. Rarer single-byte encodings are too easily taken for these.
+# Now and then, a few Western names pass for one of these, so the choice of one is reported.
+CODE_PAGES = {
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+}
+# What Excel and record systems write.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "gb18030", "big5hkscs", "cp932", "cp949"),
+    *("cp1252", "mac-roman", "gb18030", "big5hkscs", "cp932", "cp949", *CODE_PAGES),
 )
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"  # how an XLS file starts, and any encrypted Office file
 _BLOCK = 1 << 14  # well within what chardet reads

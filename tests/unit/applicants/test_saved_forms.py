@@ -147,6 +147,31 @@ def test_the_first_accent_may_come_anywhere_in_a_file(read, offset):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "essay", "script"),
+    [
+        (
+            "cp1251",
+            "Я построила метеостанцию для нашей школы и научилась не сдаваться.",
+            "Cyrillic",
+        ),
+        (
+            "cp1250",
+            "Zbudowałam stację pogodową dla naszej szkoły i nauczyłam się wiele.",
+            "Central",
+        ),
+        ("cp1253", "Έφτιαξα έναν μετεωρολογικό σταθμό για το σχολείο μας.", "Greek"),
+        ("mac-roman", "I didn’t stop at the café – “Try again,” said Zoë, and it’s true.", None),
+    ],
+)
+def test_other_countries_encodings_are_read_and_the_guess_is_reported(
+    read, encoding, essay, script
+):
+    cohort = read(delimited([["ID", "Essay"], ["1", essay], ["2", essay]]).encode(encoding))
+    assert cohort.applicants[0].fields["Essay"] == essay
+    assert [script in each.message for each in cohort.problems] == [True] * bool(script)
+
+
+@pytest.mark.parametrize(
     "essay",
     [
         '"An opening mark',
