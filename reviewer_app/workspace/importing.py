@@ -17,7 +17,7 @@ from reviewer_app.records import Applicant, Decision, Note, verdict
 from reviewer_app.workspace import decisions, notes, record, schema, search
 from reviewer_app.workspace.database import refresh_statistics
 from reviewer_app.workspace.keys import known_keys
-from reviewer_app.workspace.roster import checksum_of, find_applicants, load_columns
+from reviewer_app.workspace.loading import checksum_of, find_applicants, load_columns
 
 
 @dataclass(frozen=True)
@@ -230,6 +230,8 @@ def _edit(
     search.index(connection, keyed)
     stale = [key for key, one in keyed.items() if fingerprint(one) != fingerprint(stored[key])]
     connection.execute(delete(schema.derived).where(schema.derived.c.applicant.in_(stale)))
+    for key in notes.marked_among(connection, stale):
+        notes.follow_edit(connection, stored[key], keyed[key], stamp)
 
 
 def _add_decisions(

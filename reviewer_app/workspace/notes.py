@@ -1,5 +1,7 @@
 """Notes: one for each person on an applicant, and one on each stretch of text that they mark."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -7,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select
 
 from reviewer_app.errors import ConflictError
-from reviewer_app.records import Note, Passage
+from reviewer_app.records import Applicant, Note, Passage
 from reviewer_app.workspace import record
 from reviewer_app.workspace.keys import key_of
 from reviewer_app.workspace.schema import applicants, notes
@@ -48,6 +50,38 @@ def import_note(connection: Connection, note: Note, stamp: record.Stamp) -> None
     dated = stamp._replace(at=note.at.isoformat()) if note.at else stamp
     connection.execute(delete(notes).filter_by(**slot))
     connection.execute(insert(notes), {**slot, "text": note.text, **dated._asdict()})
+
+
+def marked_among(connection: Connection, keys: Sequence[int]) -> list[int]:
+    query = select(notes.c.applicant).where(notes.c.applicant.in_(keys), notes.c.field != "")
+    return list(connection.scalars(query.distinct()))
+
+
+def follow_edit(
+    connection: Connection, before: Applicant, after: Applicant, stamp: record.Stamp
+) -> None:
+    """Keep each mark on its words. If they are gone, quote them in the person's own note."""
+    held = {(note.person, note.passage): note for note in load_notes(connection, before.id)}
+    adrift = [
+        (held.pop((person, passage)), passage)
+        for person, passage in list(held)
+        if passage and passage.text_in(before) != passage.text_in(after)
+    ]
+    for note, _ in adrift:
+        connection.execute(delete(notes).filter_by(**_find(connection, note)[0]))
+    for note, passage in adrift:
+        words = passage.text_in(before)
+        found = re.finditer(re.escape(words), after.fields.get(passage.field, ""))
+        places = [Passage(passage.field, *match.span()) for match in found if words]
+        free = [place for place in places if (note.person, place) not in held]
+        moved = min(free, key=lambda place: abs(place.start - passage.start), default=None)
+        text = note.text
+        if moved is None:
+            own = held.get((note.person, None))
+            quoted = f"Marked in {passage.field} before it changed: “{words}” {text}".strip()
+            text = f"{own.text}\n\n{quoted}".lstrip() if own else quoted
+        held[note.person, moved] = replace(note, passage=moved, text=text)
+        import_note(connection, held[note.person, moved], stamp)
 
 
 def delete_note(connection: Connection, note: Note) -> None:

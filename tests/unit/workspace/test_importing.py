@@ -6,7 +6,7 @@ from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.map_merging import merge_columns
 from reviewer_app.errors import Cancelled
-from reviewer_app.records import Applicant, Decision, Outcome
+from reviewer_app.records import Applicant, Decision, Note, Outcome, Passage
 from reviewer_app.workspace.importing import ImportPlan
 from reviewer_app.workspace.opening import open_workspace
 
@@ -110,3 +110,25 @@ def test_a_map_that_names_every_stage_sets_their_order():
     stored = ColumnMap(id="ID", decisions={"final": "F"})
     given = ColumnMap(id="ID", decisions={"interview": "I", "final": "F"})
     assert merge_columns(stored, given).stages == ("interview", "final")
+
+
+def test_marks_stay_on_their_words_when_an_essay_is_corrected(store, cohort):
+    def with_essay(text):
+        return Cohort(cohort.columns, [replace(cohort.applicants[0], fields={"PIQ1": text})])
+
+    store.import_cohort(with_essay("First. A kiln. A kite. A kiln."))
+    for passage, text in (
+        (None, "Promising"),
+        (Passage("PIQ1", 0, 6), "stays"),
+        (Passage("PIQ1", 7, 14), "moves"),
+        (Passage("PIQ1", 15, 22), "is deleted"),
+        (Passage("PIQ1", 23, 30), "has lost its twin"),
+    ):
+        store.save_note(Note("007", store.person, text, passage), after=0)
+    store.import_cohort(with_essay("First. New words. A kiln."))
+    assert {note.passage: note.text for note in store.notes("007")} == {
+        Passage("PIQ1", 0, 6): "stays",
+        Passage("PIQ1", 18, 25): "moves",
+        None: "Promising\n\nMarked in PIQ1 before it changed: “A kite.” is deleted"
+        "\n\nMarked in PIQ1 before it changed: “A kiln.” has lost its twin",
+    }
