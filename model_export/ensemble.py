@@ -8,6 +8,7 @@ import torch
 from model_export import teaching
 from model_export.blending import fit_blend
 from model_export.card import HeldOut
+from model_export.devices import JobContext
 from model_export.direct import fit_direct
 from model_export.examples import FOLDS, Examples
 from model_export.graphs import PATHS, FieldsGraph, Graph, member_graphs
@@ -17,7 +18,7 @@ from model_export.options import Options
 from model_export.preparation import Prepared, prepare
 from model_export.pretrained import load_pretrained, read_passages
 from model_export.trained import Trained, in_torch
-from model_export.workers import JobContext, Tick, side_by_side
+from model_export.workers import Tick, side_by_side
 from reviewer_app.errors import InputError
 from reviewer_app.model.odds import chance_of
 

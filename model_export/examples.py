@@ -1,13 +1,12 @@
 """Which applicants a model may learn from, and which member may see each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from reviewer_app.applicants.cohort import Cohort, passages_of
+from model_export.copies import people_of
+from reviewer_app.applicants.cohort import Cohort
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.stages import choose_stage
 from reviewer_app.errors import InputError
@@ -19,9 +18,6 @@ FEWEST_DECISIONS = 50
 FEWEST_OF_A_KIND = 10
 MOST_CHARACTERS = 50_000_000  # about 8,000 applicants with five essays each
 _OVERHEAD = 400  # what any applicant costs, in characters
-_SHORTEST_COPY = 200  # characters; two people can well have the same grades or a short answer
-_MOST_COPIES = 10
-_SHARED_IN_A_COPY = 0.7
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ def choose_examples(cohort: Cohort, stage: str | None, seed: int) -> Examples:
         )
     salt = f"second-reader-{seed}"
     folds = folds_of((applicant.id for applicant in everyone), salt, FOLDS)
-    person = _people(everyone, columns)
+    person = people_of(everyone, columns)
     barred = np.zeros((len(everyone), FOLDS), bool)
     barred[person, folds] = True
 
@@ -115,31 +111,3 @@ def _within_budget(rows: np.ndarray, applicants: Sequence[Applicant], seed: int)
     drawn = np.random.default_rng(seed).permutation(len(rows))
     sizes = np.array([_OVERHEAD + sum(map(len, applicants[row].fields.values())) for row in rows])
     return rows[np.sort(drawn[sizes[drawn].cumsum() <= MOST_CHARACTERS])]
-
-
-def _people(applicants: Sequence[Applicant], columns: ColumnMap) -> np.ndarray:
-    """Return a number for each record, the same for records that are copies of one another."""
-    prose = columns.prose
-    by_passage = _alike(
-        [each.fields[field][start:end] for field, start, end in passages_of(each, columns)]
-        for each in applicants
-    )
-    # Stock sentences are no sign of a copy, but whole answers made of them are.
-    by_field = _alike([each.fields.get(field, "") for field in prose] for each in applicants)
-    return connected_components(by_passage + by_field, directed=False)[1]
-
-
-def _alike(records: Iterable[list[str]]) -> sparse.coo_array:
-    """Link the records that have most of their text in common."""
-    pieces = [np.array([(hash(t), len(t)) for t in {"", *record}]) for record in records]
-    rows = np.repeat(np.arange(len(pieces)), [len(found) for found in pieces])
-    hashes, lengths = np.concatenate(pieces).T
-    sizes = np.bincount(rows, lengths)
-    _, places, users = np.unique(hashes, return_inverse=True, return_counts=True)
-    rare = (users[places] > 1) & (users[places] <= _MOST_COPIES) & (sizes[rows] >= _SHORTEST_COPY)
-    held = sparse.csr_array((lengths[rare], (rows[rare], places[rare])), (len(pieces), len(users)))
-    overlap = (held @ (held > 0).T).tocoo()
-    larger = np.maximum(sizes[overlap.row], sizes[overlap.col])
-    overlap.data = overlap.data >= _SHARED_IN_A_COPY * larger
-    overlap.eliminate_zeros()
-    return overlap

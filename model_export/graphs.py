@@ -1,13 +1,12 @@
-"""A trained member as four torch modules, and as the ONNX graphs that scoring runs."""
+"""A trained member as four torch modules, one for each graph that scoring runs.
 
-import io
-import warnings
+Each gives an example of its inputs, of which the first `free_axes` axes vary from call to call.
+"""
+
 from collections.abc import Sequence
 
 import numpy as np
-import onnx
 import torch
-from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from model_export.direct import DirectPaths, tree_inputs
@@ -19,12 +18,13 @@ from reviewer_app.model.style import WEIGHTINGS
 from reviewer_app.model.texts import TERMS_A_TOKEN
 
 PATHS = ("network", "wording", "shape", "facts", "meaning", "trees")
-_OPSET = 20
-_LARGE = 4096
+LARGE = 4096  # numbers in a table, from which it is kept in half precision
 _NO_TERMS = np.zeros((1, WEIGHTINGS))
 
 
 class TokensGraph(nn.Module):
+    free_axes = 2
+
     def __init__(self, network: BgmHan, evidence: np.ndarray) -> None:
         super().__init__()
         self.network = network
@@ -40,6 +40,8 @@ class TokensGraph(nn.Module):
 
 
 class PassagesGraph(nn.Module):
+    free_axes = 2
+
     def __init__(self, network: BgmHan) -> None:
         super().__init__()
         self.network = network
@@ -56,6 +58,8 @@ class PassagesGraph(nn.Module):
 
 
 class WordingGraph(nn.Module):
+    free_axes = 1
+
     def __init__(self, weights: np.ndarray) -> None:
         super().__init__()
         self.weights = _fixed(weights)
@@ -75,6 +79,8 @@ class WordingGraph(nn.Module):
 
 class FieldsGraph(nn.Module):
     """The network's top level, the other direct paths, and the calibrated blend of them all."""
+
+    free_axes = 1
 
     def __init__(
         self, network: BgmHan, layout: Layout, direct: DirectPaths | None, blend: np.ndarray
@@ -151,6 +157,8 @@ class DirectGraph(nn.Module):
 class EncoderGraph(nn.Module):
     """A pretrained encoder, from token ids [B, L] to the mean of its last layer [B, width]."""
 
+    free_axes = 2
+
     def __init__(self, encoder: nn.Module) -> None:
         super().__init__()
         self.encoder = encoder
@@ -191,49 +199,12 @@ def run_in_torch(modules: dict[str, Graph]) -> Graphs:
     return run
 
 
-def to_onnx(module: Graph | EncoderGraph) -> bytes:
-    example = module.example()
-    free = (
-        1 if isinstance(module, FieldsGraph | WordingGraph) else 2
-    )  # leading axes that vary from call to call
-    axes = {
-        name: {axis: f"{name}_{axis}" for axis in range(min(free, tensor.dim()))}
-        for name, tensor in example.items()
-    }
-    graph = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
-        # The tracing exporter takes a tenth of a second a graph, where the newer takes seconds.
-        torch.onnx.export(
-            module.eval(),
-            tuple(example.values()),
-            graph,  # type: ignore[arg-type]
-            input_names=list(example),
-            dynamic_axes=axes,
-            opset_version=_OPSET,
-            dynamo=False,
-        )
-    return _store_short(onnx.load_from_string(graph.getvalue())).SerializeToString()
+def _fixed(array: np.ndarray) -> nn.Parameter:
+    return nn.Parameter(torch.tensor(array, dtype=torch.float32), requires_grad=False)
 
 
 def shorten(module: nn.Module) -> None:
     """Round large tables to half precision, which halves their size in the bundle."""
     for table in module.parameters():
-        if table.numel() >= _LARGE:
+        if table.numel() >= LARGE:
             table.data = table.data.half().float()
-
-
-def _store_short(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Store what `shorten` rounded in 16 bits. onnxruntime widens it again on loading."""
-    for stored in model.graph.initializer:
-        table, name = numpy_helper.to_array(stored), stored.name
-        if table.dtype == np.float32 and table.size >= _LARGE:
-            short = table.astype(np.float16)
-            if np.array_equal(short, table):
-                stored.CopyFrom(numpy_helper.from_array(short, f"{name}.short"))
-                widen = helper.make_node("Cast", [stored.name], [name], to=onnx.TensorProto.FLOAT)
-                model.graph.node.insert(0, widen)
-    return model
-
-
-def _fixed(array: np.ndarray) -> nn.Parameter:
-    return nn.Parameter(torch.tensor(array, dtype=torch.float32), requires_grad=False)

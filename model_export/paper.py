@@ -15,6 +15,7 @@ from torch.nn import functional
 from model_export.batches import run_batch
 from model_export.blending import fit_blend
 from model_export.card import HeldOut
+from model_export.devices import JobContext
 from model_export.examples import FOLDS, Examples
 from model_export.graphs import FieldsGraph, member_graphs, shorten
 from model_export.network import BgmHan, Design
@@ -22,7 +23,6 @@ from model_export.options import Options
 from model_export.preparation import Prepared, bare_vocabulary, writings
 from model_export.trained import Trained
 from model_export.vocabulary import FEWEST_USERS, learn_tokenizer
-from model_export.workers import JobContext
 from reviewer_app.errors import InputError
 from reviewer_app.model.bundle import Layout
 from reviewer_app.model.facts import prepare_facts

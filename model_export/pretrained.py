@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from model_export.devices import JobContext
 from model_export.graphs import EncoderGraph
-from model_export.workers import JobContext
 from reviewer_app.batching import in_batches
 from reviewer_app.errors import InputError
 from reviewer_app.model.encoder import encode

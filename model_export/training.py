@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from model_export.card import write_card
+from model_export.devices import JobContext, on_device
 from model_export.ensemble import train_ensemble
 from model_export.examples import Examples
 from model_export.giveaways import refuse_giveaways
-from model_export.graphs import to_onnx
+from model_export.onnx_files import to_onnx
 from model_export.options import Options
 from model_export.paper import train_paper
 from model_export.preparation import learn_norms
 from model_export.trained import Trained
-from model_export.workers import JobContext, on_device
 from reviewer_app.model import bundle as bundles
 from reviewer_app.model.bundle import Bundle, Manifest
 from reviewer_app.model.devices import TOLERANCE

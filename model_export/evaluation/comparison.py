@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 
+from model_export.devices import JobContext, on_device
 from model_export.ensemble import train_ensemble
 from model_export.evaluation import baselines, peers
 from model_export.examples import FOLDS, Examples
@@ -15,7 +16,7 @@ from model_export.giveaways import refuse_giveaways
 from model_export.metrics import results_of
 from model_export.options import Options, Preset
 from model_export.paper import cross_validate_paper
-from model_export.workers import JobContext, on_device, one_thread_each
+from model_export.workers import one_thread_each
 from reviewer_app.flags import consistency, neighbours, profiles, similarity
 from reviewer_app.model.card import Estimate, Results
 from reviewer_app.progress import Progress

@@ -5,7 +5,6 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from html import escape
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -136,11 +135,6 @@ def write_cell(sheet: Worksheet, row: int, column: int, cell: Cell, style: Forma
         return
     if not isinstance(cell, str):
         sheet.write_number(row, column, cell, style)
-    elif cell.startswith("<r>"):
-        # XlsxWriter takes such a string for its own XML, so it is given as that.
-        markup = f'<r><t xml:space="preserve">{escape(_fitted(cell), quote=False)}</t></r>'
-        sheet.xls_strmax = max(sheet.xls_strmax, len(markup))  # the limit is on the text alone
-        sheet.write_string(row, column, markup, style)
     else:
         sheet.write_string(row, column, _fitted(cell), style)
 

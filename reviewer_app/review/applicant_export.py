@@ -12,7 +12,7 @@ from reviewer_app.records import Applicant, FactWeight, PassageWeight
 from reviewer_app.review.record_book import line_of
 from reviewer_app.review.review import Review
 from reviewer_app.safe_write import replacing
-from reviewer_app.workspace import assignments, decisions, verification
+from reviewer_app.workspace import assignments, resolutions, verification
 from reviewer_app.workspace.mentions import ways_to_mention, without_mentions
 
 
@@ -47,7 +47,7 @@ def _gather(review: Review, applicant_id: str) -> dict[str, Any]:
     def discreet(text: str) -> str:
         return without_mentions(text, others, "[another applicant]")
 
-    resolutions = store.read(decisions.resolution_history, applicant_id)
+    answers = store.read(resolutions.resolution_history, applicant_id)
     entries = store.read(verification.load_entries, applicant_id)
     return {
         "applicant": applicant,
@@ -55,7 +55,7 @@ def _gather(review: Review, applicant_id: str) -> dict[str, Any]:
         "readers": store.read(assignments.load_assignments).get(applicant_id, []),
         "decisions": store.history(applicant_id),
         "notes": [replace(note, text=discreet(note.text)) for note in store.notes(applicant_id)],
-        "resolutions": [replace(one, note=discreet(one.note)) for one in resolutions],
+        "resolutions": [replace(one, note=discreet(one.note)) for one in answers],
         "record": [line_of(entry)._asdict() for entry in entries],
         **_model_opinion(review, applicant),
     }

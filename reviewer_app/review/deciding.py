@@ -1,8 +1,8 @@
-"""What a person records on an applicant: decisions, reveals, resolutions, notes and marks."""
+"""What a person records on an applicant: decisions, reveals and resolutions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from reviewer_app.records import Answer, Decision, Note, Outcome, Passage, Resolution, opposite
+from reviewer_app.records import Answer, Decision, Outcome, Resolution, opposite
 from reviewer_app.review.review import LIFTS_BLINDNESS, Review
 
 DeskSlot = tuple[str, str, bool]  # applicant, stage, and whether the decision is the office's
@@ -114,39 +114,3 @@ class Desk:
 
     def _model(self) -> str:
         return self.review.assessor.digest if self.review.assessor else ""
-
-
-@dataclass
-class NoteDraft:
-    """A note being typed, and the saved note that it started from."""
-
-    saved: Note
-
-
-def save_draft(review: Review, draft: NoteDraft, text: str) -> None:
-    note = replace(draft.saved, text=text)
-    draft.saved = review.store.save_note(note, after=draft.saved.version)
-
-
-def merge_draft(review: Review, draft: NoteDraft, text: str) -> str:
-    """After a conflict, keep both the note that was saved elsewhere and the one typed here."""
-    draft.saved = own_note(review, draft.saved.applicant_id, draft.saved.passage)
-    merged = "\n\n".join(filter(None, dict.fromkeys((draft.saved.text, text))))
-    save_draft(review, draft, merged)
-    return merged
-
-
-def own_note(review: Review, applicant_id: str, passage: Passage | None = None) -> Note:
-    """This person's note on the applicant or on one passage; an unsaved, empty one if none."""
-    for note in review.store.notes(applicant_id):
-        if (note.person, note.passage) == (review.person, passage):
-            return note
-    return Note(applicant_id, review.person, "", passage)
-
-
-def mark(review: Review, applicant_id: str, passage: Passage, text: str) -> None:
-    save_draft(review, NoteDraft(own_note(review, applicant_id, passage)), text)
-
-
-def unmark(review: Review, note: Note) -> None:
-    review.store.delete_note(note)

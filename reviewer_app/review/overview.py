@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.model.bundle import Bundle
-from reviewer_app.review.queue import View, saved_views
 from reviewer_app.review.review import LIFTS_BLINDNESS, Review
+from reviewer_app.review.views import View, saved_views
 from reviewer_app.settings import FlagSettings
 
 _MOST_FILTER_VALUES = 200

@@ -2,40 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from reviewer_app.records import Answer, Outcome
 from reviewer_app.review.review import LIFTS_BLINDNESS, Review
-
-Show = Literal["all", "mine", "undecided", "flagged", "resolved"]
-Order = Literal["file", "id", "name", "decision", "flag"]
+from reviewer_app.review.views import Order, Show, View
 
 _OUTCOMES = (None, *Outcome)
 _CODES = {outcome: code for code, outcome in enumerate(_OUTCOMES)}
 _SETTLED = [_CODES[outcome] for outcome in (*LIFTS_BLINDNESS, Outcome.WITHDRAWN)]
-
-
-class View(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Which applicants are listed, and in what order."""
-
-    show: Show = "all"
-    reader: str = ""
-    category: tuple[str, str] | None = None  # field and value
-    search: str = ""
-    order: Order = "file"
-    descending: bool = False
-    chosen: tuple[str, ...] | None = None  # from a chart, or a committee's agenda; in order
-    chosen_title: str = ""
-
-
-class Place(msgspec.Struct, frozen=True):
-    """Where a person left off."""
-
-    view: View = View()
-    applicant_id: str | None = None
 
 
 class QueueRow(NamedTuple):
@@ -82,12 +59,13 @@ class Lister:
         self._review = review
         self._roster = review.roster
         self._masks: dict[object, np.ndarray] = {}
+        self._places: dict[Order, np.ndarray] = {}  # each row's, by ID and by name
 
     def queue(self, view: View, keep: tuple[str, int] | None = None) -> Queue:
         """`keep` holds the applicant being read at their position, though they no longer match."""
         review = self._review
         if self._roster is not review.roster or len(self._masks) > 20:
-            self._roster, self._masks = review.roster, {}
+            self._roster, self._masks, self._places = review.roster, {}, {}
         outcomes, flag_ranks, answers = self._outcomes(), self._flag_ranks(), self._answers()
         shows = self._shows(outcomes, flag_ranks, answers)
         rows = np.flatnonzero(shows[view.show] & self._filtered(view))
@@ -186,35 +164,9 @@ class Lister:
             return outcomes
         if order == "flag":
             return np.where(flag_ranks > 0, flag_ranks, len(flag_ranks) + 1)
-        if (order,) not in self._masks:
+        if order not in self._places:
             # Padding puts 9 before 10, as a person would.
             keys = [id.casefold().rjust(24) for id in self._roster.ids]
             keys = [name.casefold() for name in self._roster.names] if order == "name" else keys
-            self._masks[order,] = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
-        return self._masks[order,]
-
-
-def saved_place(review: Review) -> Place:
-    return msgspec.convert(review.store.setting("place", personal=True) or {}, Place)
-
-
-def save_place(review: Review, place: Place) -> None:
-    """Searches and charts' selections are not kept: they may name someone who is later erased."""
-    view = msgspec.structs.replace(place.view, search="", chosen=None, chosen_title="")
-    review.store.set_setting(
-        "place", msgspec.to_builtins(Place(view, place.applicant_id)), personal=True
-    )
-
-
-def saved_views(review: Review) -> dict[str, View]:
-    return msgspec.convert(review.store.setting("views", personal=True) or {}, dict[str, View])
-
-
-def save_view(review: Review, name: str, view: View | None) -> None:
-    """Keep a view under a name, or with None forget it."""
-    views = saved_views(review)
-    if view is None:
-        views.pop(name, None)
-    else:
-        views[name] = msgspec.structs.replace(view, chosen=None, chosen_title="")
-    review.store.set_setting("views", msgspec.to_builtins(views), personal=True)
+            self._places[order] = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
+        return self._places[order]

@@ -18,7 +18,8 @@ from reviewer_app.records import (
 )
 from reviewer_app.review.assessor import Assessor
 from reviewer_app.review.cases import assessed_cases, with_findings
-from reviewer_app.review.deciding import Desk, own_note
+from reviewer_app.review.deciding import Desk
+from reviewer_app.review.noting import own_note
 from reviewer_app.review.review import Review
 
 

@@ -8,15 +8,16 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from reviewer_app.records import Answer
 from reviewer_app.reports.wording import FICTIONAL
-from reviewer_app.review.queue import View
+from reviewer_app.review.views import View
 from reviewer_app.ui.export_dialog import ExportDialog
 from reviewer_app.ui.looks import Looks
+from reviewer_app.ui.message_boxes import present
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.room.flag_card import FlagCard
 from reviewer_app.ui.room.links import Line, LineGroup
 from reviewer_app.ui.room.opinions import Opinions, reason_lines
 from reviewer_app.ui.room.spread import Spread
-from reviewer_app.ui.widgets import STRETCH, button, column, label, present, row, scroller
+from reviewer_app.ui.widgets import STRETCH, button, column, label, row, scroller
 
 ANSWER_KEYS = {Answer.STANDS: "1", Answer.CHANGED: "2", Answer.COMMITTEE: "3"}
 

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from reviewer_app.records import Decision
 from reviewer_app.reports.wording import outcome_words, stage_words
-from reviewer_app.ui.text_table import TextTable
-from reviewer_app.ui.widgets import STRETCH, button, column, present, row, tell
+from reviewer_app.ui.message_boxes import present, tell
+from reviewer_app.ui.tables import TextTable
+from reviewer_app.ui.widgets import STRETCH, button, column, row
 
 
 class Listing(QDialog):

@@ -14,10 +14,11 @@ from reviewer_app.review.faults import message_for
 from reviewer_app.review.originals import take_back_originals
 from reviewer_app.review.review import Review
 from reviewer_app.settings import current_person
-from reviewer_app.ui import widgets
+from reviewer_app.ui import file_dialogs
 from reviewer_app.ui.committee_view import CommitteeView
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.menus import Menus
+from reviewer_app.ui.message_boxes import ask, tell
 from reviewer_app.ui.new_workspace import WORKSPACE_FILES
 from reviewer_app.ui.opener import Opener, Opening
 from reviewer_app.ui.presenter import Presenter
@@ -72,23 +73,25 @@ class MainWindow(QMainWindow):
             self.presenter.notes.flush()
         message = message_for(error)
         if all(box.text() != message or box.isHidden() for box in self.findChildren(QMessageBox)):
-            widgets.tell(self._frontmost(), message, problem=True)
+            tell(self._frontmost(), message, problem=True)
 
     def choose_files(self) -> None:
-        if files := widgets.choose_files(self, "Open applicant files", APPLICANT_FILES):
+        if files := file_dialogs.choose_files(self, "Open applicant files", APPLICANT_FILES):
             self.opener.open(Opening([str(path) for path in files]))
 
     def choose_folder(self) -> None:
-        if folder := widgets.choose_folder(self, "Open a folder of applicant files"):
+        if folder := file_dialogs.choose_folder(self, "Open a folder of applicant files"):
             self.opener.open(Opening([str(folder)]))
 
     def choose_import(self) -> None:
-        if files := widgets.choose_files(self, "Import applicant files", APPLICANT_FILES):
+        if files := file_dialogs.choose_files(self, "Import applicant files", APPLICANT_FILES):
             self.opener.import_files(files)
 
     def choose_workspace(self) -> None:
         kinds = f"{WORKSPACE_FILES};;All files (*)"
-        if path := widgets.choose_file(self, "Open a workspace", kinds, paths.workspaces_dir()):
+        if path := file_dialogs.choose_file(
+            self, "Open a workspace", kinds, paths.workspaces_dir()
+        ):
             self.opener.open_workspace(str(path))
 
     def ask_name(self) -> None:
@@ -114,7 +117,7 @@ class MainWindow(QMainWindow):
         def flushed() -> None:
             if notes.unsaved:
                 warning = "A note could not be saved. If you close now, what you typed is lost."
-                widgets.ask(self, warning, {"Close and lose it": close}, decline="Keep it open")
+                ask(self, warning, {"Close and lose it": close}, decline="Keep it open")
             else:
                 close()
 

@@ -11,15 +11,18 @@ from PySide6.QtWidgets import QMenu
 from reviewer_app import __version__, paths
 from reviewer_app.records import Answer, Outcome
 from reviewer_app.reports.wording import MODEL_CAVEAT, answer_words
+from reviewer_app.ui.check_up import show_check_up
 from reviewer_app.ui.committee_admin.actions import CommitteeActions
 from reviewer_app.ui.committee_view import ANSWER_KEYS
 from reviewer_app.ui.custody.actions import CustodyActions
-from reviewer_app.ui.help import show_check_up, show_manual
+from reviewer_app.ui.file_dialogs import open_outside
 from reviewer_app.ui.listings import show_shortcuts
+from reviewer_app.ui.manual import show_manual
+from reviewer_app.ui.message_boxes import tell
 from reviewer_app.ui.opener import Opening
 from reviewer_app.ui.room.room import HIGHLIGHT_VIEWS
 from reviewer_app.ui.room.side_pane import DECISION_KEYS
-from reviewer_app.ui.widgets import action, literal, open_outside, tell
+from reviewer_app.ui.widgets import action, literal
 from reviewer_app.ui.workspace_view import READ, WorkspaceView
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from reviewer_app.paths import WORKSPACE_SUFFIX
 from reviewer_app.phrases import counted
-from reviewer_app.ui import widgets
+from reviewer_app.ui import file_dialogs
 from reviewer_app.ui.prompts import FormDialog, text_box
 from reviewer_app.ui.widgets import button, label, row
 
@@ -50,7 +50,7 @@ class NewWorkspaceDialog(FormDialog):
         return ""
 
     def _choose(self) -> None:
-        if path := widgets.choose_destination(
+        if path := file_dialogs.choose_destination(
             self, "Keep the workspace as", self.path, WORKSPACE_FILES
         ):
             self.path = path

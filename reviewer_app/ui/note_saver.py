@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from reviewer_app.errors import ConflictError
 from reviewer_app.records import Note
-from reviewer_app.review.deciding import NoteDraft, merge_draft, save_draft
+from reviewer_app.review.noting import NoteDraft, merge_draft, save_draft
 from reviewer_app.review.review import Review
 from reviewer_app.ui.tasks import Tasks
 

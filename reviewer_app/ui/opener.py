@@ -28,13 +28,13 @@ from reviewer_app.settings import Device, current_person
 from reviewer_app.ui.importing.changes import preview_import
 from reviewer_app.ui.importing.dialog import choose_columns
 from reviewer_app.ui.looks import Looks
-from reviewer_app.ui.models.pane import adopt_bundle
+from reviewer_app.ui.message_boxes import ask, present
+from reviewer_app.ui.model_tab.pane import adopt_bundle
 from reviewer_app.ui.new_workspace import NewWorkspaceDialog
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import ask_text
 from reviewer_app.ui.tasks import Tasks
 from reviewer_app.ui.waiting import wait_for
-from reviewer_app.ui.widgets import ask, present
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from reviewer_app.records import Answer, Outcome
 from reviewer_app.review.deciding import Desk
 from reviewer_app.review.overview import Overview, overview_of
 from reviewer_app.review.pairing import Pair, pair_with
-from reviewer_app.review.queue import Lister, Place, Queue, View, save_place, saved_place
+from reviewer_app.review.queue import Lister, Queue
 from reviewer_app.review.reading import Reading, read_applicant
 from reviewer_app.review.review import Analysed, Review
+from reviewer_app.review.views import Place, View, save_place, saved_place
 from reviewer_app.ui.note_saver import NoteSaver
 from reviewer_app.ui.tasks import Job, Tasks
 

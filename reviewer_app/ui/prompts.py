@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
-from reviewer_app.ui.widgets import Item, column, label, present
+from reviewer_app.ui.message_boxes import present
+from reviewer_app.ui.widgets import Item, column, label
 
 Buttons = QDialogButtonBox.StandardButton
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 from reviewer_app.errors import Cancelled
 from reviewer_app.phrases import duration_words
 from reviewer_app.progress import Progress
+from reviewer_app.ui.message_boxes import present
 from reviewer_app.ui.tasks import Failed, Job, Tasks
-from reviewer_app.ui.widgets import STRETCH, button, column, label, present, row
+from reviewer_app.ui.widgets import STRETCH, button, column, label, row
 
 T = TypeVar("T")
 

@@ -2,19 +2,15 @@
 
 import html
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices, QIcon, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QDialog,
-    QFileDialog,
     QFrame,
     QLabel,
     QLayout,
     QMenu,
-    QMessageBox,
     QPushButton,
     QScrollArea,
     QWidget,
@@ -103,59 +99,6 @@ def scroller(layout: QLayout) -> QScrollArea:
     return made
 
 
-def present(dialog: QDialog) -> None:
-    """Show a dialog over its window, without a nested event loop, and free it when it closes."""
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
-
-
-def tell(parent: QWidget, text: str, *, problem: bool = False) -> None:
-    icon = QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information
-    present(_message_box(parent, text, icon))
-
-
-def ask(
-    parent: QWidget, text: str, choices: dict[str, Callable[[], object]], decline: str = "Cancel"
-) -> None:
-    """Put a question with one button a choice, and one that does nothing."""
-    box = _message_box(parent, text, QMessageBox.Icon.Question)
-    for words, chosen in choices.items():
-        choice = box.addButton(literal(words), QMessageBox.ButtonRole.AcceptRole)
-        choice.clicked.connect(lambda _=False, chosen=chosen: chosen())
-    box.addButton(QMessageBox.StandardButton.Cancel).setText(decline)
-    present(box)
-
-
-def choose_files(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, str(start or paths.export_dir()), kinds)
-    return [Path(name) for name in names]
-
-
-def choose_file(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(start or paths.export_dir()), kinds)
-    return Path(name) if name else None
-
-
-def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, str(paths.export_dir()))
-    return Path(name) if name else None
-
-
-def choose_destination(parent: QWidget, title: str, suggested: Path, kinds: str) -> Path | None:
-    """`kinds` is a Qt name filter with one suffix a kind; a name typed without one gets it."""
-    name, kind = QFileDialog.getSaveFileName(parent, title, str(suggested), kinds)
-    if not name:
-        return None
-    path = Path(name)
-    if f"*{path.suffix.lower()})" in kinds and path.suffix:
-        return path
-    completed = Path(name + (kind.rpartition("*")[2].rstrip(")") or suggested.suffix))
-    if completed.exists():
-        # The dialog asked about replacing the name as typed, not this one.
-        return choose_destination(parent, title, completed, kinds)
-    return completed
-
-
 def _box(
     direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, spacing: int
 ) -> QBoxLayout:
@@ -170,20 +113,6 @@ def _box(
         elif item is not None:
             box.addLayout(item)
     return box
-
-
-def _message_box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
-    box = QMessageBox(parent)
-    box.setWindowTitle("Second Reader")
-    box.setIcon(icon)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    return box
-
-
-def open_outside(path: Path) -> None:
-    """Open a file or folder in the program that the system has for it."""
-    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
 
 
 def app_icon() -> QIcon:

@@ -5,19 +5,20 @@ from PySide6.QtWidgets import QComboBox, QFrame, QStackedWidget, QTabBar, QWidge
 from reviewer_app.reports.insights.sections import InsightInput
 from reviewer_app.reports.wording import FICTIONAL, stage_words
 from reviewer_app.review.insights import insights_input
-from reviewer_app.review.queue import View
 from reviewer_app.review.review import Review
+from reviewer_app.review.views import View
 from reviewer_app.ui.banner import Banner
 from reviewer_app.ui.committee_view import CommitteeView
 from reviewer_app.ui.export_dialog import DecisionsDialog, ExportDialog
 from reviewer_app.ui.flag_settings import FlagSettingsDialog
 from reviewer_app.ui.insights.pane import InsightsPane
 from reviewer_app.ui.looks import Looks
-from reviewer_app.ui.models.pane import ModelPane
+from reviewer_app.ui.message_boxes import ask, present, tell
+from reviewer_app.ui.model_tab.pane import ModelPane
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.room.room import Room
 from reviewer_app.ui.tasks import Tasks
-from reviewer_app.ui.widgets import STRETCH, ask, button, column, label, present, row, tell
+from reviewer_app.ui.widgets import STRETCH, button, column, label, row
 
 READ, INSIGHTS, MODEL = range(3)
 

@@ -1,15 +1,14 @@
-"""Decisions, reveals and resolutions, and the rule that gives the office's decision."""
+"""Decisions and reveals, and the rule that gives the office's decision."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, exists, func, insert, or_, select
+from sqlalchemy import Connection, bindparam, exists, func, insert, or_, select
 
 from reviewer_app.errors import ConflictError
-from reviewer_app.records import Answer, Decision, Outcome, Resolution, verdict
+from reviewer_app.records import Decision, Outcome, verdict
 from reviewer_app.workspace import record
 from reviewer_app.workspace.keys import key_of
 from reviewer_app.workspace.schema import (
@@ -17,11 +16,10 @@ from reviewer_app.workspace.schema import (
     assignments,
     decisions,
     recusals,
-    resolutions,
     reveals,
 )
 
-_OUTCOMES: dict[str | None, Outcome | None] = {None: None, **{o.value: o for o in Outcome}}
+OUTCOMES: dict[str | None, Outcome | None] = {None: None, **{o.value: o for o in Outcome}}
 _DECISIONS = (
     select(applicants.c.id, decisions)
     .join_from(decisions, applicants)
@@ -65,13 +63,13 @@ def office_outcomes(
 
     outcomes: dict[str, dict[int, Outcome | None]] = defaultdict(dict)
     for key, stage, outcome in connection.execute(query.where(table.for_office)):
-        outcomes[stage][key] = _OUTCOMES[outcome]
+        outcomes[stage][key] = OUTCOMES[outcome]
 
     votes: dict[tuple[str, int], dict[str, Outcome | None]] = defaultdict(dict)
     readers = query.add_columns(table.person).where(~table.for_office, ~_RECUSED)
     for key, stage, outcome, person in connection.execute(readers):
         if outcomes[stage].get(key) in (None, Outcome.SKIP):
-            votes[stage, key][person] = _OUTCOMES[outcome]
+            votes[stage, key][person] = OUTCOMES[outcome]
     assigned: dict[int, int] = dict(connection.execute(counts).all()) if votes else {}
     for (stage, key), cast in votes.items():
         if agreed := verdict(cast.values(), assigned.get(key, 0)):
@@ -86,7 +84,7 @@ def history(connection: Connection, ids: Sequence[str] | None) -> list[Decision]
         Decision(
             applicant_id,
             stage,
-            _OUTCOMES[outcome],
+            OUTCOMES[outcome],
             person,
             for_office,
             blind,
@@ -158,64 +156,3 @@ def revealed(connection: Connection, person: str) -> set[tuple[str, str]]:
     query = select(applicants.c.id, reveals.c.stage).join_from(reveals, applicants)
     rows = connection.execute(query.where(reveals.c.person == person))
     return {(applicant_id, stage) for applicant_id, stage in rows}
-
-
-def resolution_history(connection: Connection, applicant_id: str | None) -> list[Resolution]:
-    query = select(applicants.c.id, resolutions).join_from(resolutions, applicants)
-    if applicant_id is not None:
-        query = query.where(applicants.c.id == applicant_id)
-    return [_resolution(row) for row in connection.execute(query.order_by(resolutions.c.version))]
-
-
-def latest_resolutions(
-    connection: Connection, applicant_id: str | None = None
-) -> dict[tuple[str, str], Resolution]:
-    return {
-        (found.applicant_id, found.stage): found
-        for found in resolution_history(connection, applicant_id)
-    }
-
-
-def resolve(connection: Connection, resolution: Resolution, after: int) -> Resolution:
-    applicant_id, stage = resolution.applicant_id, resolution.stage
-    key = key_of(connection, applicant_id)
-    latest = latest_resolutions(connection, applicant_id).get((applicant_id, stage))
-    if latest is not None and latest.version != after:
-        if latest == replace(resolution, at=latest.at, version=latest.version):
-            return latest
-        raise ConflictError(
-            f"{latest.person} resolved the flag on {applicant_id} in the meantime, so your answer "
-            "was not saved. Look at theirs, then answer again."
-        )
-    answer = {
-        "stage": stage,
-        "answer": resolution.answer.value,
-        "outcome": resolution.outcome and resolution.outcome.value,
-    }
-    stamp = record.append(connection, resolution.person, "resolved", answer, key)
-    connection.execute(
-        insert(resolutions),
-        {
-            "applicant": key,
-            "note": resolution.note,
-            "person": resolution.person,
-            "fingerprint": resolution.fingerprint,
-            **answer,
-            **stamp._asdict(),
-        },
-    )
-    return replace(resolution, version=stamp.version, at=datetime.fromisoformat(stamp.at))
-
-
-def _resolution(row: Row[*tuple[Any, ...]]) -> Resolution:
-    return Resolution(
-        row.id,
-        row.stage,
-        Answer(row.answer),
-        row.note,
-        row.person,
-        _OUTCOMES[row.outcome],
-        row.fingerprint,
-        datetime.fromisoformat(row.at),
-        row.version,
-    )

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, select
 
 from reviewer_app.workspace import schema
 from reviewer_app.workspace.database import ChecksumError
-from reviewer_app.workspace.roster import check_text
+from reviewer_app.workspace.loading import check_text
 
 # Reading every page of a larger file would hold up the window. Its backups are checked in full.
 _CHECKED_WHOLE_BYTES = 100_000_000

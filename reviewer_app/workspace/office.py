@@ -6,7 +6,7 @@ import msgspec
 from sqlalchemy import Connection, delete, insert, select, update
 
 from reviewer_app.workspace import record
-from reviewer_app.workspace.roster import load_columns
+from reviewer_app.workspace.loading import load_columns
 from reviewer_app.workspace.schema import bundles, settings, workspace
 
 

@@ -16,10 +16,11 @@ from reviewer_app.workspace import (
     backups,
     decisions,
     importing,
+    loading,
     notes,
     office,
     record,
-    roster,
+    resolutions,
     search,
 )
 from reviewer_app.workspace.database import Database, T
@@ -27,7 +28,7 @@ from reviewer_app.workspace.derived import load_derived, put_derived
 from reviewer_app.workspace.file_database import FileDatabase
 from reviewer_app.workspace.importing import ImportPlan
 from reviewer_app.workspace.keys import key_of, known_keys
-from reviewer_app.workspace.roster import Roster
+from reviewer_app.workspace.loading import Roster
 
 P = ParamSpec("P")
 
@@ -74,7 +75,7 @@ class Store:
     # The office
 
     def columns(self) -> ColumnMap | None:
-        return self.read(roster.load_columns)
+        return self.read(loading.load_columns)
 
     def setting(self, key: str, *, personal: bool = False) -> Any:
         return self.read(office.load_setting, self.person if personal else "", key)
@@ -112,14 +113,14 @@ class Store:
         return self.write(importing.import_cohort, self.person, cohort, overwrite, progress)
 
     def roster(self) -> Roster:
-        return self.read(roster.load_roster)
+        return self.read(loading.load_roster)
 
     def applicants(self, ids: Iterable[str]) -> list[Applicant]:
         """Return these applicants in the order asked, each with the office's decisions."""
         return [
             applicant
             for batch in batches(list(ids))
-            for applicant in self.read(roster.load_applicants, batch)
+            for applicant in self.read(loading.load_applicants, batch)
         ]
 
     def assigned(self) -> list[str]:
@@ -130,10 +131,10 @@ class Store:
         return self.read(search.search, text)
 
     def document(self, applicant_id: str, field: str) -> Document | None:
-        return self.read(roster.load_document, applicant_id, field)
+        return self.read(loading.load_document, applicant_id, field)
 
     def document_fields(self, applicant_id: str) -> list[str]:
-        return self.read(roster.document_fields, applicant_id)
+        return self.read(loading.document_fields, applicant_id)
 
     # What people say. `after` is the version last seen in the same slot, or 0 for none.
 
@@ -178,12 +179,12 @@ class Store:
             if decision is not None:
                 shown = office.bundle_digest(connection) or ""
                 decisions.decide(connection, decision, decision_after, shown)
-            return decisions.resolve(connection, resolution, after)
+            return resolutions.resolve(connection, resolution, after)
 
         return self.write(both)
 
     def resolutions(self) -> list[Resolution]:
-        return list(self.read(decisions.latest_resolutions).values())
+        return list(self.read(resolutions.latest_resolutions).values())
 
     # Derived results
 

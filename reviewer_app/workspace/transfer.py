@@ -6,7 +6,7 @@ from reviewer_app.batching import in_batches
 from reviewer_app.progress import Progress
 from reviewer_app.workspace import record, schema, search
 from reviewer_app.workspace.database import Database, refresh_statistics
-from reviewer_app.workspace.roster import find_applicants
+from reviewer_app.workspace.loading import find_applicants
 
 # Assignments come last, so that old disputes and conflicts call no new readers on a server.
 _ABOUT_APPLICANTS = (

@@ -17,13 +17,13 @@ from pathlib import Path
 import numpy as np
 from scipy.special import logit
 
+from model_export.devices import on_device
 from model_export.evaluation import peers
 from model_export.examples import choose_examples
 from model_export.metrics import auc, results_of
 from model_export.options import Options
 from model_export.paper import cross_validate_paper
 from model_export.training import make_bundle
-from model_export.workers import on_device
 from reviewer_app.applicants.column_map import load_columns
 from reviewer_app.applicants.intake import read_cohort
 from reviewer_app.model.scorer import Scorer

@@ -8,7 +8,8 @@ from reviewer_app.review.console import run
 def reopen():
     from reviewer_app.progress import quiet
     from reviewer_app.review.opening import open_review
-    from reviewer_app.review.queue import Lister, View
+    from reviewer_app.review.queue import Lister
+    from reviewer_app.review.views import View
 
     review = open_review(sys.argv[1], "Benchmark", "auto")
     review.set_auditing(True)

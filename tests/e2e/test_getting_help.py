@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from reviewer_app import paths, system_libraries
 from reviewer_app.review import doctor
-from reviewer_app.ui.help import Manual
+from reviewer_app.ui.manual import Manual
 
 
 @pytest.fixture

@@ -11,15 +11,16 @@ from reviewer_app import paths
 from reviewer_app.progress import Progress
 from reviewer_app.review import committee
 from reviewer_app.review.faults import message_for
-from reviewer_app.ui import widgets
+from reviewer_app.ui import file_dialogs
 from reviewer_app.ui.committee_admin.people_dialog import PeopleDialog
 from reviewer_app.ui.committee_admin.readers_dialog import ReadersDialog
 from reviewer_app.ui.committee_admin.server_dialog import ServerDialog
 from reviewer_app.ui.custody.secret_dialog import SecretDialog
+from reviewer_app.ui.message_boxes import ask, present, tell
 from reviewer_app.ui.new_workspace import WORKSPACE_FILES
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.waiting import wait_for
-from reviewer_app.ui.widgets import action, ask, present, tell
+from reviewer_app.ui.widgets import action
 
 if TYPE_CHECKING:
     from reviewer_app.ui.main_window import MainWindow
@@ -146,7 +147,9 @@ class CommitteeActions(QObject):
     def _archive(self) -> None:
         store = self._presenter.review.store
         suggested = paths.export_dir() / f"Archive{paths.WORKSPACE_SUFFIX}"
-        path = widgets.choose_destination(self._window, "Archive as", suggested, WORKSPACE_FILES)
+        path = file_dialogs.choose_destination(
+            self._window, "Archive as", suggested, WORKSPACE_FILES
+        )
         if path is None:
             return
         words = (

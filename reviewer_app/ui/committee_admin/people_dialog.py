@@ -9,10 +9,11 @@ from reviewer_app.review import committee
 from reviewer_app.review.committee import Person, Seat, Staffing
 from reviewer_app.review.faults import message_for
 from reviewer_app.review.review import Review
+from reviewer_app.ui.message_boxes import ask, present
 from reviewer_app.ui.prompts import FormDialog, text_box
+from reviewer_app.ui.tables import TextTable
 from reviewer_app.ui.tasks import Tasks
-from reviewer_app.ui.text_table import TextTable
-from reviewer_app.ui.widgets import STRETCH, ask, button, column, label, present, row, set_kind
+from reviewer_app.ui.widgets import STRETCH, button, column, label, row, set_kind
 
 _ROLES = {(True, False): "Reader", (False, True): "Director", (True, True): "Director and reader"}
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from reviewer_app.review import committee
-from reviewer_app.ui import widgets
+from reviewer_app.ui import file_dialogs
 from reviewer_app.ui.prompts import FormDialog, text_box
 from reviewer_app.ui.widgets import button, label, row
 
@@ -47,5 +47,5 @@ class ServerDialog(FormDialog):
 
     def _choose(self) -> None:
         kinds = "Certificates (*.crt *.pem);;All files (*)"
-        if path := widgets.choose_file(self, "The server's certificate", kinds):
+        if path := file_dialogs.choose_file(self, "The server's certificate", kinds):
             self.certificate.setText(str(path))

@@ -17,14 +17,15 @@ from reviewer_app.review.applicant_export import export_applicant
 from reviewer_app.review.custody import Access, Backup
 from reviewer_app.review.faults import message_for
 from reviewer_app.review.review import Review
-from reviewer_app.ui import widgets
+from reviewer_app.ui import file_dialogs
 from reviewer_app.ui.custody.backups_dialog import BackupsDialog
 from reviewer_app.ui.custody.erase_dialog import EraseDialog
 from reviewer_app.ui.custody.record_dialog import RecordDialog
 from reviewer_app.ui.custody.secret_dialog import SecretDialog
+from reviewer_app.ui.message_boxes import present, tell
 from reviewer_app.ui.prompts import ask_text
 from reviewer_app.ui.waiting import wait_for
-from reviewer_app.ui.widgets import action, present, tell
+from reviewer_app.ui.widgets import action
 
 if TYPE_CHECKING:
     from reviewer_app.ui.main_window import MainWindow
@@ -180,7 +181,9 @@ class CustodyActions(QObject):
         applicant_id = presenter.current
         suggested = paths.export_dir() / "Applicant {}.zip".format(re.sub(r"\W", "-", applicant_id))
         title = f"Export everything held on {applicant_id}"
-        if path := widgets.choose_destination(self._window, title, suggested, "ZIP file (*.zip)"):
+        if path := file_dialogs.choose_destination(
+            self._window, title, suggested, "ZIP file (*.zip)"
+        ):
             words = (
                 f"Saved {path}. Other applicants' IDs and full names were taken out of the notes. "
                 "Read the notes before you send it, in case they describe someone else."

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 from reviewer_app.reports.wording import date_words
 from reviewer_app.review.custody import Backup
 from reviewer_app.ui.prompts import Buttons, FormDialog
-from reviewer_app.ui.text_table import TextTable
+from reviewer_app.ui.tables import TextTable
 from reviewer_app.ui.widgets import button, label
 
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 from reviewer_app import paths
 from reviewer_app.review import record_book
 from reviewer_app.review.review import Review
-from reviewer_app.ui import widgets
+from reviewer_app.ui import file_dialogs
 from reviewer_app.ui.prompts import text_box
+from reviewer_app.ui.tables import TextTable
 from reviewer_app.ui.tasks import Tasks
-from reviewer_app.ui.text_table import TextTable
 from reviewer_app.ui.waiting import wait_for
 from reviewer_app.ui.widgets import STRETCH, button, column, label, row, set_kind
 
@@ -45,7 +45,7 @@ class RecordDialog(QDialog):
     def _export(self) -> None:
         kinds = "Spreadsheet (*.csv);;With every hash, for checking elsewhere (*.json)"
         suggested = paths.export_dir() / "Record.csv"
-        if path := widgets.choose_destination(self, "Export the record", suggested, kinds):
+        if path := file_dialogs.choose_destination(self, "Export the record", suggested, kinds):
             work = partial(record_book.export_record, self._store, path)
             wait_for(
                 self, self._tasks, "Exporting", work, lambda _: self._say(True, f"Saved {path}")

@@ -10,10 +10,11 @@ from reviewer_app.model.bundle import Bundle
 from reviewer_app.phrases import counted, listed
 from reviewer_app.progress import Progress
 from reviewer_app.review.importing import Changes, ImportPlan, changes_from, import_into, plan_words
+from reviewer_app.ui.message_boxes import present, tell
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import FormDialog
 from reviewer_app.ui.waiting import wait_for
-from reviewer_app.ui.widgets import label, present, tell
+from reviewer_app.ui.widgets import label
 
 _IDS_SHOWN = 500
 

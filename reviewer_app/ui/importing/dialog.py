@@ -14,12 +14,13 @@ from reviewer_app.errors import Cancelled
 from reviewer_app.progress import Progress
 from reviewer_app.review import column_maps
 from reviewer_app.review.import_choices import Choice, Choices, Edit, choices_of
-from reviewer_app.ui import widgets
+from reviewer_app.ui import file_dialogs
 from reviewer_app.ui.importing.choice_table import ChoiceTable
 from reviewer_app.ui.importing.preview import Preview
+from reviewer_app.ui.message_boxes import present
 from reviewer_app.ui.tasks import Job, Tasks
 from reviewer_app.ui.waiting import wait_for
-from reviewer_app.ui.widgets import STRETCH, button, column, label, present, row
+from reviewer_app.ui.widgets import STRETCH, button, column, label, row
 
 _MAP_FILES = "Column map (*.toml)"
 
@@ -111,7 +112,7 @@ class ImportDialog(QDialog):
             shown.setVisible(bool(text))
         contents = (choices.columns, choices.words, choices.sheets, choices.problems)
         for position, (table, lines) in enumerate(zip(self._tables, contents, strict=True)):
-            table.show_lines(lines)
+            table.show_rows(lines)
             self.tabs.setTabVisible(position, bool(lines))
             is_open = any(
                 isinstance(cell, Choice) and cell.is_open for line in lines for cell in line
@@ -151,12 +152,14 @@ class ImportDialog(QDialog):
             self._job.cancel()
 
     def _load(self) -> None:
-        if path := widgets.choose_file(self, "Load a column map", _MAP_FILES):
+        if path := file_dialogs.choose_file(self, "Load a column map", _MAP_FILES):
             self._tasks.run(partial(load_columns, path), self._read_with, owner=self)
 
     def _save(self) -> None:
         suggested = paths.export_dir() / "columns.toml"
-        if path := widgets.choose_destination(self, "Save the column map", suggested, _MAP_FILES):
+        if path := file_dialogs.choose_destination(
+            self, "Save the column map", suggested, _MAP_FILES
+        ):
             saving = partial(column_maps.save_map, self._draft, path)
             self._tasks.run(saving, lambda _: self._state.setText(f"Saved {path.name}"), owner=self)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from reviewer_app.review.queue import View, save_view
+from reviewer_app.review.views import View, save_view
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import ask_text
 from reviewer_app.ui.widgets import action, literal

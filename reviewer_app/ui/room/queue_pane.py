@@ -1,32 +1,23 @@
 """The queue: which applicants are listed, and the list itself."""
 
-from typing import Any
-
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QComboBox,
     QHeaderView,
     QLineEdit,
     QMenu,
     QProgressBar,
-    QTableView,
     QWidget,
 )
 
 from reviewer_app.phrases import counted
-from reviewer_app.records import Answer, Outcome
-from reviewer_app.reports.wording import answer_words, outcome_words
-from reviewer_app.review.queue import Order, Queue, QueueRow, Show, View
+from reviewer_app.review.views import Order, Show, View
 from reviewer_app.ui.looks import Looks
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.room.filter_menu import describe_filters, fill_filter_menu
-from reviewer_app.ui.theme import theme
-from reviewer_app.ui.widgets import button, column, label, row, tooltip
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+from reviewer_app.ui.room.queue_model import QueueModel
+from reviewer_app.ui.tables import PlainTable
+from reviewer_app.ui.widgets import button, column, label, row
 
 SHOWS: dict[Show, str] = {
     "all": "Everyone",
@@ -35,69 +26,7 @@ SHOWS: dict[Show, str] = {
     "flagged": "Flagged",
     "resolved": "Resolved",
 }
-_HEADERS = ("Applicant", "Decision", "Flag")
-_ANSWER_SIGNS = {Answer.STANDS: "Stands", Answer.CHANGED: "Changed", Answer.COMMITTEE: "Referred"}
 _SEARCH_PAUSE_MS = 120
-
-
-class QueueModel(QAbstractTableModel):
-    def __init__(self, looks: Looks, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.queue: Queue | None = None
-        self._looks = looks
-
-    def show_queue(self, queue: Queue) -> None:
-        if queue and len(queue) == self.rowCount():  # keeps the scroll position
-            self.queue = queue
-            self.dataChanged.emit(self.index(0, 0), self.index(len(queue) - 1, len(_HEADERS) - 1))
-        else:
-            self.beginResetModel()
-            self.queue = queue
-            self.endResetModel()
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.queue or ())
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(_HEADERS)
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> Any:
-        across = orientation == Qt.Orientation.Horizontal
-        return _HEADERS[section] if role == Role.DisplayRole and across else None
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role not in _SHOWN_ROLES or self.queue is None:
-            return None
-        entry = self.queue.entry(index.row())
-        if role == Role.DisplayRole:
-            return self._cell(entry, index.column())
-        if role == Role.ForegroundRole:
-            colours = theme().colours
-            colour = {Outcome.YES: colours.yes, Outcome.NO: colours.no, None: colours.muted}
-            return QColor(colour.get(entry.outcome, colours.text)) if index.column() == 1 else None
-        flag = f"Flag {entry.flag_rank}" if entry.flag_rank else ""
-        words = (
-            self._looks.title_of(entry.id, entry.name),
-            outcome_words(entry.outcome),
-            answer_words(entry.answer) if entry.answer else flag,
-        )[index.column()]
-        return tooltip(words) if role == Role.ToolTipRole else words
-
-    def _cell(self, entry: QueueRow, position: int) -> str:
-        if position == 0:
-            return entry.id if self._looks.preferences.hide_names else entry.name or entry.id
-        if position == 1:
-            return outcome_words(entry.outcome) if entry.outcome else "–"
-        if entry.answer:
-            return _ANSWER_SIGNS[entry.answer]
-        return f"⚑ {entry.flag_rank}" if entry.flag_rank else ""
-
-
-_SHOWN_ROLES = frozenset(
-    map(int, (Role.DisplayRole, Role.ForegroundRole, Role.ToolTipRole, Role.AccessibleTextRole))
-)
 
 
 class QueuePane(QWidget):
@@ -127,7 +56,7 @@ class QueuePane(QWidget):
         filters.setMenu(self.filter_menu)
         self.filters = label(kind="muted")
         self.clear = button("Clear", lambda: presenter.set_view(View(presenter.view.show)), "link")
-        self.model = QueueModel(looks, self)
+        self.model = QueueModel(looks)
         self.table = self._make_table()
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Applicants decided")
@@ -153,19 +82,10 @@ class QueuePane(QWidget):
         presenter.reading_changed.connect(self._follow)
         looks.changed.connect(self.table.viewport().update)
 
-    def _make_table(self) -> QTableView:
-        table = QTableView(showGrid=False, wordWrap=False)
-        table.setTabKeyNavigation(False)
+    def _make_table(self) -> PlainTable:
+        table = PlainTable("Queue of applicants", self.model)
         table.setObjectName("queue")
-        table.setAccessibleName("Queue of applicants")
-        table.setModel(self.model)
-        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 11)
         header = table.horizontalHeader()
-        header.setHighlightSections(False)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for section, widest in ((1, "Withdrawn"), (2, "Changed")):
             header.resizeSection(section, table.fontMetrics().horizontalAdvance(widest) + 10)

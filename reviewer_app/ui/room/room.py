@@ -9,13 +9,15 @@ from PySide6.QtWidgets import QComboBox, QMenu, QSplitter, QStackedWidget, QWidg
 
 from reviewer_app.applicants.cohort import passages_of
 from reviewer_app.records import Passage
-from reviewer_app.review.deciding import mark, unmark
+from reviewer_app.review.noting import mark, unmark
 from reviewer_app.review.originals import lend_original
 from reviewer_app.review.overview import Overview
-from reviewer_app.review.queue import View
 from reviewer_app.review.reading import history
+from reviewer_app.review.views import View
+from reviewer_app.ui.file_dialogs import open_outside
 from reviewer_app.ui.listings import show_history
 from reviewer_app.ui.looks import Looks
+from reviewer_app.ui.message_boxes import ask, present
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import ask_text
 from reviewer_app.ui.room.filter_menu import describe_filters
@@ -23,16 +25,7 @@ from reviewer_app.ui.room.queue_pane import QueuePane
 from reviewer_app.ui.room.side_pane import SidePane
 from reviewer_app.ui.room.spread import Spread
 from reviewer_app.ui.room.what_if_dialog import WhatIfDialog
-from reviewer_app.ui.widgets import (
-    STRETCH,
-    action,
-    ask,
-    button,
-    column,
-    label,
-    open_outside,
-    present,
-)
+from reviewer_app.ui.widgets import STRETCH, action, button, column, label
 
 HIGHLIGHT_VIEWS = {"attention": "Attention", "effect": "Effect", "off": "No highlights"}
 

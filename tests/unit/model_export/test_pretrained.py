@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
+from model_export.devices import JobContext
 from model_export.evaluation.baselines import pretrained_vectors
 from model_export.examples import choose_examples
 from model_export.options import Options
 from model_export.pretrained import load_pretrained
 from model_export.training import make_bundle
-from model_export.workers import JobContext
 from reviewer_app.errors import InputError
 from reviewer_app.model.bundle import ENCODER_GRAPH
 from reviewer_app.model.scorer import Scorer

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from model_export.workers import on_device
+from model_export.devices import on_device
 from reviewer_app.errors import InputError
 from reviewer_app.progress import quiet
 

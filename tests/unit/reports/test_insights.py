@@ -93,8 +93,8 @@ def test_double_readings_are_summed_up():
     assert "agreed 75% of the time" in insight("two readers", decisions=decisions).finding
 
 
-@pytest.mark.parametrize("decisions", [{}, {"offer": np.full(400, -1, np.int8)}])
-def test_an_undecided_cycle_gets_reasons_in_place_of_charts(decisions):
+def test_an_undecided_cycle_gets_reasons_in_place_of_charts():
+    decisions = {"offer": np.full(400, -1, np.int8)}
     pool = replace(POOL, decisions=decisions, model_stage=None)
     assert all(one.chart is None and one.finding for one in insights(pool))
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from html.parser import HTMLParser
 
+import numpy as np
 import pypdfium2
 import pytest
 
@@ -21,7 +22,7 @@ PACKS = (".html", ".pdf")
 MARKUP = "<b>bold</b> <img src=x> <script>go()</script> {{ 7*7 }} &amp;"
 LONG_ESSAY = " ".join(f"Sentence number {number} says a little more." for number in range(900))
 # With no decisions there are no charts, which are most of a small pack's time.
-NO_CHARTS = replace(pool(), decisions={})
+NO_CHARTS = replace(pool(model=False), decisions={"offer": np.full(200, -1, np.int8)})
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

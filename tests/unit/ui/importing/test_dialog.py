@@ -38,7 +38,7 @@ def opening(officer, tmp_path):
 
 def choose(officer, table, heading, words, column=1, by_key=False, wait=True):
     officer.dialog().tabs.setCurrentWidget(table.parentWidget())
-    index = table.model().index([line[0] for line in table.lines].index(heading), column)
+    index = table.model().index([line[0] for line in table.rows].index(heading), column)
     if by_key:
         table.setCurrentIndex(index)
         QTest.keyClick(table, Qt.Key.Key_Space)
@@ -54,7 +54,7 @@ def choose(officer, table, heading, words, column=1, by_key=False, wait=True):
 
 
 def roles(dialog):
-    return {line[0]: getattr(line[1], "chosen", line[1]) for line in dialog.columns.lines}
+    return {line[0]: getattr(line[1], "chosen", line[1]) for line in dialog.columns.rows}
 
 
 def test_corrections_are_previewed_saved_and_reused(officer, opening, tmp_path):
@@ -71,11 +71,11 @@ def test_corrections_are_previewed_saved_and_reused(officer, opening, tmp_path):
     choose(officer, dialog.words, "Hold", "Waitlist", by_key=True)
     choose(officer, dialog.columns, "Q4", "List of activities", wait=False)
     choose(officer, dialog.columns, "Marks", "Grades")
-    assert dialog.problems.lines[0][:3] == ("a.csv", "2", "Marks")
+    assert dialog.problems.rows[0][:3] == ("a.csv", "2", "Marks")
     choose(officer, dialog.columns, "Marks", "IB, 7 best", column=2)
     choose(officer, dialog.columns, "Programme", "Compare within", column=2)
     choose(officer, dialog.columns, "Gender", "Not read")
-    assert not dialog.problems.lines
+    assert not dialog.problems.rows
     officer.click("Next")
     assert "• So do I." in dialog.preview.page.toPlainText()
     with officer.choosing(tmp_path / "map.toml"):

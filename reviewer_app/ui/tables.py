@@ -1,6 +1,7 @@
-"""A read-only table of plain text, quick at any length."""
+"""Read-only tables of plain text, quick at any length."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QTableView
@@ -12,11 +13,16 @@ Role = Qt.ItemDataRole
 _TOP = QModelIndex()
 
 
-class _Rows(QAbstractTableModel):
-    def __init__(self, headers: Sequence[str], parent: QTableView) -> None:
-        super().__init__(parent)
+class RowsModel(QAbstractTableModel):
+    def __init__(self, headers: Sequence[str]) -> None:
+        super().__init__()
         self.headers = headers
-        self.rows: Sequence[Sequence[object]] = ()
+        self.rows: Sequence[Sequence[Any]] = ()
+
+    def replace(self, rows: Sequence[Sequence[object]]) -> None:
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -37,24 +43,31 @@ class _Rows(QAbstractTableModel):
         return self.headers[section] if shown else None
 
 
-class TextTable(QTableView):
-    def __init__(self, name: str, headers: Sequence[str]) -> None:
-        super().__init__()
-        self._model = _Rows(headers, self)
-        self.setModel(self._model)
+class PlainTable(QTableView):
+    """The look and the keys that every table shares."""
+
+    def __init__(self, name: str, model: QAbstractTableModel) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        model.setParent(self)
+        self.setModel(model)
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
-        header = self.horizontalHeader()
-        header.setStretchLastSection(True)
-        header.setHighlightSections(False)
-        header.setResizeContentsPrecision(50)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
+
+
+class TextTable(PlainTable):
+    def __init__(self, name: str, headers: Sequence[str]) -> None:
+        self._model = RowsModel(headers)
+        super().__init__(name, self._model)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setResizeContentsPrecision(50)
 
     @property
     def rows(self) -> Sequence[Sequence[object]]:
@@ -66,9 +79,7 @@ class TextTable(QTableView):
         return selected[0].row() if selected else None
 
     def show_rows(self, rows: Sequence[Sequence[object]]) -> None:
-        self._model.beginResetModel()
-        self._model.rows = rows
-        self._model.endResetModel()
+        self._model.replace(rows)
         for column in range(self._model.columnCount() - 1):
             self.resizeColumnToContents(column)
             self.setColumnWidth(column, min(self.columnWidth(column) + 18, 260))

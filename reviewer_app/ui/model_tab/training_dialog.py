@@ -16,12 +16,13 @@ from reviewer_app.review.training import (
     train,
 )
 from reviewer_app.settings import DEFAULT_ENCODER
-from reviewer_app.ui import widgets
-from reviewer_app.ui.export_dialog import offer_to_open
-from reviewer_app.ui.models.card_view import CardView
+from reviewer_app.ui import file_dialogs
+from reviewer_app.ui.file_dialogs import offer_to_open
+from reviewer_app.ui.message_boxes import present, tell
+from reviewer_app.ui.model_tab.card_view import CardView
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.prompts import Buttons, FormDialog
-from reviewer_app.ui.widgets import label, present, tell
+from reviewer_app.ui.widgets import label
 
 _DOWNLOADS = f"It downloads {DEFAULT_ENCODER} (500 MB) once. No applicant data is sent."
 _METHODS = {
@@ -107,7 +108,7 @@ def offer_training(parent: QWidget, presenter: Presenter, use: Callable[[Bundle]
 def offer_evaluation(parent: QWidget, presenter: Presenter) -> None:
     def begin(request: TrainingRequest) -> None:
         suggested = paths.export_dir() / "Model comparison.html"
-        if out := widgets.choose_destination(
+        if out := file_dialogs.choose_destination(
             parent, "Save the report", suggested, "Web page (*.html)"
         ):
             presenter.tasks.start(

@@ -1,6 +1,5 @@
-"""What the Help menu opens: the manual, and the check of this installation."""
+"""The manual, as the Help menu shows it."""
 
-import html
 import re
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from PySide6.QtGui import (
     QTextTable,
 )
 from PySide6.QtWidgets import (
-    QApplication,
     QDialog,
     QLineEdit,
     QListWidget,
@@ -25,11 +23,8 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer_app.paths import MANUAL
-from reviewer_app.review.doctor import Check, conclusion, examine, write_up
-from reviewer_app.ui.tasks import Tasks
 from reviewer_app.ui.theme import theme
-from reviewer_app.ui.waiting import wait_for
-from reviewer_app.ui.widgets import STRETCH, button, column, label, present, row
+from reviewer_app.ui.widgets import button, column, label, row
 
 GUIDE = MANUAL / "guide.md"
 _MARGIN = 20
@@ -161,41 +156,11 @@ class Manual(QDialog):
         self.remark.setText(f"“{words}” is not on this page." if words and not found else "")
 
 
-class CheckUp(QDialog):
-    def __init__(self, parent: QWidget, checks: list[Check]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("This installation")
-        self.checks = QTextBrowser(openLinks=False)
-        self.checks.setAccessibleName("Checks")
-        rows = "".join(map(_table_row, checks))
-        self.checks.setHtml(f"<table cellpadding='5'>{rows}</table>")
-        copy = button("Copy", lambda: QApplication.clipboard().setText(write_up(checks)))
-        note = label("This holds nothing about any applicant.", "muted", wrap=False)
-        foot = row(note, STRETCH, copy, button("Close", self.accept, "primary"))
-        self.setLayout(column(label(conclusion(checks), "heading"), self.checks, foot, margin=12))
-        self.resize(760, 620)
-
-
 def show_manual(parent: QWidget) -> None:
     manual = parent.findChild(Manual) or Manual(parent)
     manual.show()
     manual.raise_()
     manual.activateWindow()
-
-
-def show_check_up(parent: QWidget, tasks: Tasks) -> None:
-    title = "Checking this installation"
-    wait_for(parent, tasks, title, examine, lambda checks: present(CheckUp(parent, checks)))
-
-
-def _table_row(check: Check) -> str:
-    colours = theme().colours
-    colour = colours.no if check.fault else colours.muted if check.fix else colours.yes
-    words = "<br>".join(html.escape(text) for text in (check.state, check.fix) if text)
-    return (
-        f"<tr><td style='color: {colour}'>{check.mark}</td>"
-        f"<td style='white-space: nowrap'><b>{check.subject}</b></td><td>{words}</td></tr>"
-    )
 
 
 def _title(path: Path) -> str:

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 from reviewer_app.model.bundle import Bundle, read_bundle
 from reviewer_app.paths import BUNDLE_SUFFIX, models_dir
 from reviewer_app.review.configuring import judge_devices_on, set_device, use_bundle
-from reviewer_app.ui import widgets
+from reviewer_app.ui import file_dialogs
 from reviewer_app.ui.looks import Looks
-from reviewer_app.ui.models.card_view import CardView
-from reviewer_app.ui.models.training_dialog import offer_evaluation, offer_training
+from reviewer_app.ui.message_boxes import tell
+from reviewer_app.ui.model_tab.card_view import CardView
+from reviewer_app.ui.model_tab.training_dialog import offer_evaluation, offer_training
 from reviewer_app.ui.presenter import Presenter
 from reviewer_app.ui.theme import theme
 from reviewer_app.ui.widgets import STRETCH, action, button, card, column, label, row
@@ -67,7 +68,7 @@ class ModelPane(QWidget):
 
     def load(self) -> None:
         start = models_dir() if models_dir().is_dir() else None
-        if path := widgets.choose_file(
+        if path := file_dialogs.choose_file(
             self, "Load a model", f"{BUNDLE_FILES};;All files (*)", start
         ):
             adopt = partial(adopt_bundle, self._presenter)
@@ -79,7 +80,7 @@ class ModelPane(QWidget):
     def _compare_devices(self) -> None:
         work = partial(judge_devices_on, self._presenter.review)
         self._presenter.tasks.start(
-            "Comparing devices", work, lambda words: widgets.tell(self, words), owner=self
+            "Comparing devices", work, lambda words: tell(self, words), owner=self
         )
 
     def _choose_device(self) -> None:
