@@ -1,70 +1,70 @@
 """Attention, and exact effects: the whole model is run again without each passage and fact."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, count, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.facts import grades_of
-from reviewer_app.model.facts import prepare_facts
+from reviewer_app.model.facts import Fields, prepare_facts
 from reviewer_app.model.member import Member, Summaries
 from reviewer_app.model.texts import Texts, cells_of
 from reviewer_app.records import Applicant, Explanation, FactWeight, Passage, PassageWeight
+from reviewer_app.text.ragged import Ragged
 from reviewer_app.text.tokens import spell
 
-_TOKENS_AT_ONCE = 1_000_000
+_TOKENS_AT_ONCE = 250_000
 
 
-def explain(member: Member, applicant: Applicant) -> Explanation:
-    names = member.layout.text_fields
-    facts = _facts_in(applicant, member.columns)
-    edits = [(fact.field, _without(applicant.fields[fact.field], fact)) for fact in facts]
-    edited = [(names.index(field), text) for field, text in edits if field in names]
-    texts = member.prepare(cells_of([applicant], member.layout) + edited)
-    shown = [
-        (place, number)
-        for place, field in enumerate(names)
-        if field in member.columns.prose
-        for number in texts.passages[place]
+class _Trials(NamedTuple):
+    """One applicant's file as it is, then without each passage, then without each fact."""
+
+    own: np.ndarray  # [text fields]: the applicant's texts
+    passages: Ragged  # [text fields] of the passages that are shown
+    facts: list[Passage]
+    versions: list[Fields]  # the file, and then the file without each fact
+
+
+def explain(member: Member, applicants: Sequence[Applicant]) -> list[Explanation]:
+    names, columns = member.layout.text_fields, member.columns
+    facts = [_facts_in(applicant, columns) for applicant in applicants]
+    versions = [_versions(*each) for each in zip(applicants, facts, strict=True)]
+    # The paper preset reads facts as text, so there each version has a text of its own.
+    edited = [
+        (names.index(fact.field), version[fact.field])
+        for own_facts, own_versions in zip(facts, versions, strict=True)
+        for fact, version in zip(own_facts, own_versions[1:], strict=True)
+        if fact.field in names
     ]
-    summaries = _summarise_omissions(member, texts, shown)
+    texts = member.prepare(cells_of(applicants, member.layout) + edited)
+    originals = np.arange(len(applicants) * len(names)).reshape(len(applicants), len(names))
+    is_prose = np.isin(names, columns.prose)
+    trials = [
+        _Trials(own, _shown(texts.passages.take(own), is_prose), facts[n], versions[n])
+        for n, own in enumerate(originals)
+    ]
+    summaries = _summarise_omissions(member, texts, trials)
 
-    # Row 0 is the file as it is. Each further row swaps one text or one fact.
-    choice = np.tile(np.arange(len(names)), (1 + len(shown) + len(facts), 1))
-    for row, (place, _) in enumerate(shown):
-        choice[1 + row, place] = len(texts.fields) + row
-    rows = [1 + len(shown) + row for row, (field, _) in enumerate(edits) if field in names]
-    choice[rows, [place for place, _ in edited]] = np.arange(len(names), len(texts.fields))
-    versions = [applicant.fields, *({**applicant.fields, field: text} for field, text in edits)]
-    known = prepare_facts(versions, member.columns, member.layout)
-    version = np.r_[np.zeros(len(shown), int), np.arange(len(versions))]
+    # Rows of the summaries: the originals, the edited texts, and then the omissions.
+    edits, omissions = count(originals.size), count(len(texts.fields))
+    choices = [_choice(each, names, omissions, edits) for each in trials]
+    known = prepare_facts(list(chain.from_iterable(versions)), columns, member.layout)
+    uses = [[1 + len(each.passages.values), *[1] * len(each.facts)] for each in trials]
+    version = np.repeat(np.arange(len(known.labels)), np.concatenate(uses))
     known = replace(known, measures=known.measures[version], labels=known.labels[version])
-    scores = member.judge(summaries, choice, known)
-    effects = (scores.log_odds[0] - scores.log_odds[1:]).tolist()
+    scores = member.judge(summaries, np.concatenate(choices), known)
 
-    field_attention = scores.attention[0, : len(names)]
-    shares = np.zeros(len(texts.spans))
-    read = np.zeros(len(texts.spans), bool)
-    for place in range(len(names)):
-        numbers = texts.passages[place][: summaries.attention.lengths[place]]
-        shares[numbers], read[numbers] = summaries.attention[place] * field_attention[place], True
-    shares /= sum(shares[number] for _, number in shown) or 1
-    return Explanation(
-        passages=tuple(
-            PassageWeight(
-                Passage(names[place], *texts.spans[number]),
-                float(shares[number]),
-                effect if read[number] else 0.0,
-                bool(read[number]),
-                _read_until(member, texts, number) if read[number] else None,
-            )
-            for (place, number), effect in zip(shown, effects, strict=False)
-        ),
-        facts=tuple(map(FactWeight, facts, effects[len(shown) :])),
-        field_attention=dict(zip(names, field_attention.tolist(), strict=True)),
-    )
+    rows = Ragged.counting([len(choice) for choice in choices])
+    return [
+        _explanation(
+            member, texts, each, summaries, scores.log_odds[rows[n]], scores.attention[rows[n][0]]
+        )
+        for n, each in enumerate(trials)
+    ]
 
 
 def what_if(
@@ -88,22 +88,77 @@ def what_if(
     return float(member.judge(summaries, np.arange(len(texts.fields))[None], facts).log_odds[0])
 
 
-def _summarise_omissions(
-    member: Member, texts: Texts, omissions: Sequence[tuple[int, int]]
-) -> Summaries:
-    """Summarise the texts and then, for each (text, passage), that text without that passage."""
-    vectors = member.read(texts)
-    whole = [(place, -1) for place in range(len(texts.fields))]
-    wanted = np.array([*whole, *omissions], np.int64).reshape(-1, 2)
-    step = max(1, _TOKENS_AT_ONCE // max(1, len(texts.tokens.values)), len(whole))
+def _versions(applicant: Applicant, facts: Sequence[Passage]) -> list[Fields]:
+    fields = applicant.fields
+    return [fields, *({**fields, f.field: _without(fields[f.field], f)} for f in facts)]
+
+
+def _shown(passages: Ragged, is_prose: np.ndarray) -> Ragged:
+    return passages.keep(is_prose[passages.owners()])
+
+
+def _summarise_omissions(member: Member, texts: Texts, trials: Sequence[_Trials]) -> Summaries:
+    """Summarise the texts and then, for each passage shown, its text without that passage."""
+    vectors, whole = member.read(texts), len(texts.fields)
+    sources = np.concatenate([np.arange(whole), *(t.own[t.passages.owners()] for t in trials)])
+    left_out = np.concatenate([np.full(whole, -1), *(t.passages.values for t in trials)])
+    tokens = texts.passages.holding(texts.tokens.lengths).sums()[sources] * (left_out >= 0)
+    cuts = np.flatnonzero(np.diff(tokens.cumsum() // _TOKENS_AT_ONCE)) + 1
     parts = []
-    for first in range(0, max(1, len(wanted)), step):
-        sources, left_out = wanted[first : first + step].T
-        passages = texts.passages.take(sources)
-        passages = passages.keep(passages.values != np.repeat(left_out, passages.lengths))
-        parts.append(member.summarise(texts.having(passages, texts.fields[sources]), vectors))
+    for some, gone in zip(np.split(sources, cuts), np.split(left_out, cuts), strict=True):
+        passages = texts.passages.take(some)
+        passages = passages.keep(passages.values != np.repeat(gone, passages.lengths))
+        parts.append(member.summarise(texts.having(passages, texts.fields[some]), vectors))
     joined = (np.concatenate(column) for column in zip(*(part[:-1] for part in parts), strict=True))
     return Summaries._make((*joined, parts[0].attention))
+
+
+def _choice(
+    trials: _Trials, names: Sequence[str], omissions: Iterator[int], edits: Iterator[int]
+) -> np.ndarray:
+    """Return [trials, text fields] of summaries. Each trial after the first swaps at most one."""
+    places = trials.passages.owners()
+    choice = np.tile(trials.own, (1 + len(places) + len(trials.facts), 1))
+    choice[1 + np.arange(len(places)), places] = list(islice(omissions, len(places)))
+    for row, fact in enumerate(trials.facts, 1 + len(places)):
+        if fact.field in names:
+            choice[row, names.index(fact.field)] = next(edits)
+    return choice
+
+
+def _explanation(
+    member: Member,
+    texts: Texts,
+    trials: _Trials,
+    summaries: Summaries,
+    log_odds: np.ndarray,
+    field_attention: np.ndarray,
+) -> Explanation:
+    names, shown = member.layout.text_fields, trials.passages
+    places, effects = shown.owners(), (log_odds[0] - log_odds[1:]).tolist()
+    attention = summaries.attention.take(trials.own)
+    read = shown.positions() < attention.lengths[places]  # a cut leaves the later ones unread
+    at = (attention.starts[places] + shown.positions())[read]
+    shares = np.zeros(len(places))
+    shares[read] = attention.values[at] * field_attention[places[read]]
+    shares /= shares.sum() or 1
+    weights = zip(
+        *(a.tolist() for a in (places, shown.values, shares, read)), effects, strict=False
+    )
+    return Explanation(
+        passages=tuple(
+            PassageWeight(
+                Passage(names[place], *texts.spans[number]),
+                share,
+                effect if was_read else 0.0,
+                was_read,
+                _read_until(member, texts, number) if was_read else None,
+            )
+            for place, number, share, was_read, effect in weights
+        ),
+        facts=tuple(map(FactWeight, trials.facts, effects[len(places) :])),
+        field_attention=dict(zip(names, field_attention.tolist(), strict=False)),
+    )
 
 
 def _read_until(member: Member, texts: Texts, passage: int) -> int | None:

@@ -1,10 +1,10 @@
 """Assessments and explanations from a bundle, without torch."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import compress
 from types import MappingProxyType
+from typing import TypeVar
 
 import numpy as np
 
@@ -32,8 +32,10 @@ MAYBE_SEEN = (
 
 _CHARACTERS_A_BATCH = 1_000_000
 _CHARACTERS_A_SLOW_BATCH = 20_000  # a few seconds of a wide network, so that Cancel works
+_COST_OF_EXPLAINING = 4  # times that of scoring
 _BLOCK = {"cpu": 2048, "cuda": 65536}  # what fits the cache, and what fills a graphics card
 _MOST_THREADS = 8  # beyond this they wait for the interpreter
+T = TypeVar("T")
 
 
 class Scorer:
@@ -61,22 +63,22 @@ class Scorer:
     def assess(
         self, applicants: Sequence[Applicant], progress: Progress = quiet
     ) -> list[Assessment]:
-        seen = self._maybe_seen(applicants)
-        chances = iter(self._chances(list(compress(applicants, ~seen)), progress).tolist())
+        def score(member: Member, batch: Sequence[Applicant]) -> list[float]:
+            return chance_of(member.score(batch).log_odds).tolist()
+
+        chances = self._by_member(score, applicants, 1, progress)
         inputs = self._manifest.columns.inputs
         return [
             Assessment(
-                None if withheld else next(chances),
-                MAYBE_SEEN if withheld else "",
+                chance,
+                MAYBE_SEEN if chance is None else "",
                 tuple(field for field in inputs if not applicant.fields.get(field)),
             )
-            for applicant, withheld in zip(applicants, seen, strict=True)
+            for applicant, chance in zip(applicants, chances, strict=True)
         ]
 
-    def explain(self, applicant: Applicant) -> Explanation | None:
-        if self._maybe_seen([applicant])[0]:
-            return None
-        return explanation.explain(self._member_for(applicant), applicant)
+    def explain(self, applicants: Sequence[Applicant]) -> list[Explanation | None]:
+        return self._by_member(explanation.explain, applicants, _COST_OF_EXPLAINING, quiet)
 
     def what_if(
         self,
@@ -87,7 +89,8 @@ class Scorer:
         """Return the probability with whole fields `changed` and passages or facts left out."""
         if self._maybe_seen([applicant])[0]:
             raise InputError(MAYBE_SEEN)
-        log_odds = explanation.what_if(self._member_for(applicant), applicant, without, changed)
+        member = self._member(int(self._folds([applicant])[0]))
+        log_odds = explanation.what_if(member, applicant, without, changed)
         return float(chance_of(np.array(log_odds)))
 
     def unfamiliar(self, applicants: Sequence[Applicant]) -> str | None:
@@ -97,23 +100,29 @@ class Scorer:
             applicants, manifest.columns, manifest.norms, self._vocabulary.tokenizer
         )
 
-    def _chances(self, applicants: Sequence[Applicant], progress: Progress) -> np.ndarray:
-        def score(batch: tuple[int, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-            fold, rows = batch
-            return rows, self._member(fold).score([applicants[row] for row in rows]).log_odds
+    def _by_member(
+        self,
+        work: Callable[[Member, Sequence[Applicant]], list[T]],
+        applicants: Sequence[Applicant],
+        cost: int,
+        progress: Progress,
+    ) -> list[T | None]:
+        """Do the work on all cores. Whoever the model may have been trained on gets None."""
 
-        log_odds = np.zeros(len(applicants))
-        done = 0
-        progress("Scoring applicants", done, len(applicants))
+        def run(batch: tuple[int, np.ndarray]) -> tuple[np.ndarray, list[T]]:
+            fold, rows = batch
+            return rows, work(self._member(fold), [applicants[row] for row in rows])
+
+        results: dict[int, T] = {}
+        progress("Scoring applicants", 0, len(applicants))
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         try:
-            for rows, scores in pool.map(score, self._batches(applicants)):
-                log_odds[rows] = scores
-                done += len(rows)
-                progress("Scoring applicants", done, len(applicants))
+            for rows, found in pool.map(run, self._batches(applicants, cost)):
+                results.update(zip(rows.tolist(), found, strict=True))
+                progress("Scoring applicants", len(results), len(applicants))
         finally:
             pool.shutdown(cancel_futures=True)
-        return chance_of(log_odds)
+        return [results.get(row) for row in range(len(applicants))]
 
     def _maybe_seen(self, applicants: Sequence[Applicant]) -> np.ndarray:
         ids = [applicant.id for applicant in applicants]
@@ -129,19 +138,18 @@ class Scorer:
         ids = (applicant.id for applicant in applicants)
         return folds_of(ids, self._manifest.salt, self._manifest.members)
 
-    def _batches(self, applicants: Sequence[Applicant]) -> Iterator[tuple[int, np.ndarray]]:
-        folds = self._folds(applicants)
+    def _batches(
+        self, applicants: Sequence[Applicant], cost: int
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        folds, unseen = self._folds(applicants), ~self._maybe_seen(applicants)
         sizes = np.array([500 + sum(map(len, each.fields.values())) for each in applicants])
         quick = self._manifest.preset == "default" or self.device == "cuda"
         size = _CHARACTERS_A_BATCH if quick else _CHARACTERS_A_SLOW_BATCH
-        for fold in np.unique(folds):
-            rows = np.flatnonzero(folds == fold)
-            batch = np.cumsum(sizes[rows]) // size
+        for fold in np.unique(folds[unseen]):
+            rows = np.flatnonzero(unseen & (folds == fold))
+            batch = np.cumsum(sizes[rows] * cost) // size
             for alike in np.split(rows, np.flatnonzero(np.diff(batch)) + 1):
                 yield int(fold), alike
-
-    def _member_for(self, applicant: Applicant) -> Member:
-        return self._member(int(self._folds([applicant])[0]))
 
     def _member(self, fold: int) -> Member:
         manifest = self._manifest

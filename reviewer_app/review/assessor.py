@@ -73,6 +73,8 @@ class Assessor(StoredAssessments):
     def __init__(self, source: Source, roster: Roster, bundle: Bundle, device: Device) -> None:
         super().__init__(source, bundle.digest, bundle.stage)
         self.bundle = bundle
+        # About half a second's work, so that Cancel is prompt.
+        self.explained_at_once = 250 if bundle.preset == "default" else 4
         self._roster = roster
         self._device = device
         self._lock = threading.RLock()
@@ -110,14 +112,16 @@ class Assessor(StoredAssessments):
         (applicant,) = self.source.applicants([applicant_id])
         if not self.withheld() and not self.assessments([applicant_id]):
             self._assess([applicant])
-        explanation = self.explain(applicant)
+        (explanation,) = self.explain([applicant])
         with self._lock:
             self._explained[applicant_id] = explanation
             if len(self._explained) > _REMEMBERED_EXPLANATIONS:
                 del self._explained[next(iter(self._explained))]
 
-    def explain(self, applicant: Applicant) -> Explanation | None:
-        return None if self.withheld() else self.scorer().explain(applicant)
+    def explain(self, applicants: Sequence[Applicant]) -> list[Explanation | None]:
+        if not applicants or self.withheld():
+            return [None] * len(applicants)
+        return self.scorer().explain(applicants)
 
     def assess_everyone(self, progress: Progress) -> tuple[np.ndarray, list[str]]:
         """Return each row's probability (nan for none), and what the person should know."""
@@ -141,12 +145,13 @@ class Assessor(StoredAssessments):
         """Store everyone's explanation for a committee's readers, who never hold the bundle."""
         if self.withheld():
             return
-        for batch in in_batches(self._roster.ids, 50, "Preparing highlights for readers", progress):
+        for batch in in_batches(
+            self._roster.ids, self.explained_at_once, "Preparing highlights for readers", progress
+        ):
             stored = self.source.derived("explanation", self.digest, batch)
             missing = self.source.applicants([id for id in batch if id not in stored])
-            explained = {
-                each.id: _encode(found) for each in missing if (found := self.explain(each))
-            }
+            found = zip(missing, self.explain(missing), strict=True)
+            explained = {each.id: _encode(weights) for each, weights in found if weights}
             self.source.put_derived("explanation", self.digest, explained, missing)
 
     def _assess(

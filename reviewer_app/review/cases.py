@@ -64,10 +64,11 @@ class ReportCases:
         return len(self._rows)
 
     def __iter__(self) -> Iterator[Case]:
-        for rows in batches(self._rows, 250):
+        explainer = self._assessor if self._explained else None
+        for rows in batches(self._rows, explainer.explained_at_once if explainer else 250):
             ids = [self._findings.pool.ids[row] for row in rows]
             cases = assessed_cases(self._source, ids, self._findings.stage, self._assessor)
-            for case in with_findings(self._source, cases, rows, self._findings):
-                if self._assessor and self._explained:
-                    case = replace(case, explanation=self._assessor.explain(case.applicant))
-                yield self._complete(case)
+            if explainer:
+                found = zip(cases, explainer.explain([c.applicant for c in cases]), strict=True)
+                cases = [replace(case, explanation=explanation) for case, explanation in found]
+            yield from map(self._complete, with_findings(self._source, cases, rows, self._findings))

@@ -68,7 +68,7 @@ def attention_ratio(scorer, applicants):
     rng = random.Random(0)
     moves = []
     for applicant in applicants:
-        weights = sorted(scorer.explain(applicant).passages, key=lambda each: -each.attention)
+        weights = sorted(scorer.explain([applicant])[0].passages, key=lambda each: -each.attention)
         if len(weights) > 6:
             whole = logit(scorer.what_if(applicant))
             moves.append(
@@ -87,7 +87,7 @@ def rationale_shares(shared, scorer, applicants):
         marked = {row["id"]: json.loads(row["rationale_spans"]) for row in csv.DictReader(file)}
     hits = {"towards the decision": [], "by size": [], "by attention": [], "any passage": []}
     for applicant in applicants:
-        spans, weights = marked[applicant.id], scorer.explain(applicant).passages
+        spans, weights = marked[applicant.id], scorer.explain([applicant])[0].passages
         if not spans:
             continue
         is_marked = np.array(

@@ -33,7 +33,7 @@ def explain_on_both(bundle, applicants):
         scorer.assess(applicants[:50])
         for applicant in applicants[-EXPLAINED:]:
             began = time.perf_counter()
-            explanation = scorer.explain(applicant)
+            explanation = scorer.explain([applicant])[0]
             seconds.append(time.perf_counter() - began)
             effects[device] += [each.effect for each in explanation.passages] if explanation else []
         say(

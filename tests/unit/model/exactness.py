@@ -15,7 +15,7 @@ def chance_of(scorer, applicant, **fields):
 def check_effects(scorer, applicant):
     """Each effect, and each what-if, is what deleting that text from the file does."""
     whole = logit(chance_of(scorer, applicant))
-    explanation = scorer.explain(applicant)
+    explanation = scorer.explain([applicant])[0]
     assert max(abs(each.effect) for each in explanation.passages) > 1e-3
     for each in (*explanation.passages, *explanation.facts):
         field, start, end = each.passage

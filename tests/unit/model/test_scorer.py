@@ -41,7 +41,7 @@ def test_a_score_does_not_depend_on_who_else_is_in_the_batch(scorer):
 
 
 def test_attention_covers_every_passage_and_sums_to_one(scorer, applicant):
-    explanation = scorer.explain(applicant)
+    explanation = scorer.explain([applicant])[0]
     assert [each.passage for each in explanation.passages] == passages_of(
         applicant, tiny_cohort().columns
     )
@@ -50,7 +50,7 @@ def test_attention_covers_every_passage_and_sums_to_one(scorer, applicant):
 
 
 def test_each_effect_is_what_deleting_that_text_from_the_file_does(scorer, applicant):
-    assert {each.passage.field for each in scorer.explain(applicant).facts} == {
+    assert {each.passage.field for each in scorer.explain([applicant])[0].facts} == {
         "GCEA",
         "GCEO",
         "UAS",
@@ -70,7 +70,7 @@ def test_the_end_of_a_long_essay_is_read(scorer, applicant):
     padding = "The kiln stood near the window for 3 months. " * 300
     ending = "I gave up on the kiln after 2 days."
     long = replace(applicant, fields={**applicant.fields, "PIQ5": padding + ending})
-    explanation = scorer.explain(long)
+    explanation = scorer.explain([long])[0]
     last = explanation.passages[-1]
     shorter = chance_of(scorer, applicant, PIQ5=padding)
     assert last.read and last.effect < 0
@@ -84,14 +84,14 @@ def test_the_end_of_a_long_essay_is_read(scorer, applicant):
 def test_any_text_is_scored_and_explained(scorer, applicant, text):
     odd = replace(applicant, fields={**applicant.fields, "PIQ1": text, "Leadership": text})
     assert 0 < chance_of(scorer, odd) < 1
-    assert all(math.isfinite(each.effect) for each in scorer.explain(odd).passages)
+    assert all(math.isfinite(each.effect) for each in scorer.explain([odd])[0].passages)
 
 
 def test_an_applicant_with_nothing_is_scored_and_the_gaps_are_named(scorer):
     (assessment,) = scorer.assess([Applicant("empty")])
     assert 0 < assessment.probability < 1
     assert set(assessment.blank_fields) == {"GCEA", "GCEO", "UAS", "Leadership", *PIQS}
-    assert scorer.explain(Applicant("empty")).passages == ()
+    assert scorer.explain([Applicant("empty")])[0].passages == ()
     assert scorer.assess([]) == []
 
 
@@ -136,3 +136,18 @@ def test_scoring_needs_no_torch(tmp_path):
         assert not {"torch", "sklearn", "scipy", "pandas"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", code, write_tiny_bundle(tmp_path / "m")], check=True)
+
+
+def test_explaining_many_together_gives_what_each_gets_alone(monkeypatch):
+    monkeypatch.setattr("reviewer_app.model.explanation._TOKENS_AT_ONCE", 500)
+    scorer, applicants = Scorer(tiny_bundle()), [Applicant("empty"), *tiny_cohort().applicants[:25]]
+
+    def flat(explanation):
+        weights = (*explanation.passages, *explanation.facts)
+        attention = [each.attention for each in explanation.passages]
+        numbers = [*(each.effect for each in weights), *attention]
+        return [each.passage for each in weights], [*numbers, *explanation.field_attention.values()]
+
+    for applicant, together in zip(applicants, scorer.explain(applicants), strict=True):
+        places, numbers = flat(scorer.explain([applicant])[0])
+        assert flat(together) == (places, pytest.approx(numbers, abs=1e-5))

@@ -42,7 +42,7 @@ def test_a_paper_bundle_withholds_where_it_was_trained_and_shows_what_it_left_un
     ]
     trained_on = past[list(split).index(5)]
     assert "may have been trained on" in scorer.assess([trained_on])[0].withheld
-    assert scorer.explain(trained_on) is None
+    assert scorer.explain([trained_on])[0] is None
     with pytest.raises(InputError, match="may have been trained on"):
         scorer.what_if(trained_on)
     new = scorer.assess(tiny_cohort(120, seed=1).applicants)
@@ -51,7 +51,7 @@ def test_a_paper_bundle_withholds_where_it_was_trained_and_shows_what_it_left_un
     held_out = past[list(split).index(TEST)]
     essay = "The kiln " + "and the kiln " * 30 + "stood. " + "I led a team. " * 11
     long = replace(held_out, fields={**held_out.fields, "PIQ1": essay})
-    weights = [each for each in scorer.explain(long).passages if each.passage.field == "PIQ1"]
+    weights = [each for each in scorer.explain([long])[0].passages if each.passage.field == "PIQ1"]
     assert [each.read for each in weights] == [True] * 10 + [False] * 2
     assert 0 < weights[0].read_until < weights[0].passage.end
     assert weights[1].read_until is None

@@ -50,7 +50,7 @@ def test_a_table_with_no_text_learns_an_interaction():
         applicants.append(Applicant(str(number), fields=fields, decisions={"offer": outcome}))
     bundle = train(only(Cohort(None, applicants), numbers=("Score",), categories=("Course",)))
     assert bundle.card.results.auc.value > 0.9
-    explanation = Scorer(bundle).explain(applicants[0])
+    explanation = Scorer(bundle).explain([applicants[0]])[0]
     assert explanation.passages == ()
     assert [each.passage.field for each in explanation.facts] == ["Score", "Course"]
 
