@@ -32,7 +32,9 @@ def side_by_side(
 
         return work(job, tick)
 
-    with one_thread_each(), ThreadPoolExecutor(min(jobs, os.cpu_count() or 1)) as pool:
+    # One more than the cores, or five jobs on two or four would end with one running alone.
+    threads = min(jobs, (os.cpu_count() or 1) + 1)
+    with one_thread_each(), ThreadPoolExecutor(threads) as pool:
         futures = [pool.submit(run, job) for job in range(jobs)]
         try:
             waiting = set(futures)

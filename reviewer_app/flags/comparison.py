@@ -45,7 +45,7 @@ def compare(first: Applicant, second: Applicant, columns: ColumnMap) -> Comparis
     """Set two applicants' inputs against each other. Names and groups play no part."""
     own, other = _texts(first, columns), _texts(second, columns)
     return Comparison(
-        facts=tuple(fact for fact in _facts(first, second, columns) if fact.first or fact.second),
+        facts=facts_side_by_side(first, second, columns),
         shared_entries=tuple(
             _best_matches(
                 {p: entry_words(text) for p, text in own.items() if p.field in columns.entries},
@@ -61,6 +61,10 @@ def compare(first: Applicant, second: Applicant, columns: ColumnMap) -> Comparis
             )
         ),
     )
+
+
+def facts_side_by_side(first: Applicant, second: Applicant, columns: ColumnMap) -> tuple[Fact, ...]:
+    return tuple(fact for fact in _facts(first, second, columns) if fact.first or fact.second)
 
 
 def _facts(first: Applicant, second: Applicant, columns: ColumnMap) -> Iterator[Fact]:

@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from reviewer_app.errors import InputError
-from reviewer_app.flags.comparison import Fact, compare
+from reviewer_app.flags.comparison import Fact, facts_side_by_side
 from reviewer_app.paths import RESOURCES
 from reviewer_app.phrases import shortened
 from reviewer_app.progress import Progress
@@ -82,7 +82,7 @@ def templates() -> Environment:
 def _facts(case: Case, report: Report, most: int) -> tuple[list[Fact], int]:
     """Return the lines of the side-by-side table, and how many were left out for room."""
     columns = report.pool.columns
-    facts = compare(case.applicant, case.contrary or case.applicant, columns).facts
+    facts = facts_side_by_side(case.applicant, case.contrary or case.applicant, columns)
 
     def importance(place: int) -> tuple[bool, bool, bool]:
         fact = facts[place]

@@ -65,7 +65,11 @@ def default_preset(shared, model):
     quick = timed(f"default, {CYCLE:,} new applicants", lambda: scorer.assess(applicants), CYCLE)
     paper, sample = paper_in_torch(cohort), applicants[: 4 * SLOW_SAMPLE]
     ratio(timed("paper preset in torch", lambda: paper.score(sample), len(sample)), quick, "50")
-    timed("all exact effects (30 ms)", lambda: list(map(scorer.explain, sample)), len(sample))
+    timed(
+        "all exact effects (30 ms)",
+        lambda: [scorer.explain([each]) for each in sample],
+        len(sample),
+    )
 
 
 def thorough_preset(shared, model):

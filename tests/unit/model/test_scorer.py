@@ -110,9 +110,9 @@ def test_names_groups_readers_and_decisions_are_not_inputs(scorer, applicant):
 
 
 def test_threads_get_the_same_answers(scorer):
-    applicants = tiny_cohort().applicants[:8]
+    alone = [[each] for each in tiny_cohort().applicants[:8]]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(scorer.explain, applicants)) == list(map(scorer.explain, applicants))
+        assert list(pool.map(scorer.explain, alone)) == list(map(scorer.explain, alone))
 
 
 def test_scoring_can_be_cancelled(scorer):
