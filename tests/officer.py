@@ -109,7 +109,9 @@ class Officer:
             if each.isVisible() and each.isEnabled()
             if each.text().replace("&", "").startswith(words)
         ]
-        assert found, f"Nothing to click says {words!r}. On screen:\n{self.words()}"
+        assert found, (
+            f"Nothing to click says {words!r}. In front:\n{self.words(self.front())[-3000:]}"
+        )
         target = min(found, key=lambda each: len(each.text()))
         if isinstance(target, QAbstractButton):
             target.click()

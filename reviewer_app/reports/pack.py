@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from reviewer_app.errors import InputError
 from reviewer_app.flags.comparison import Fact, facts_side_by_side
 from reviewer_app.paths import RESOURCES
-from reviewer_app.phrases import shortened
+from reviewer_app.phrases import counted, shortened
 from reviewer_app.progress import Progress
 from reviewer_app.records import Answer, Case
 from reviewer_app.reports import wording
@@ -69,6 +69,7 @@ def templates() -> Environment:
         "answers": list(Answer),
         "words": wording,
         "chart_width": CHART_WIDTH,
+        "counted": counted,
         "excerpts": excerpts,
         "facts": _facts,
         "footer": footer,

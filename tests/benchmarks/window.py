@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication
 
 import reviewer_app.model.scorer  # noqa: F401  The command loads it before the window, too.
 from reviewer_app.ui.app import keep_responsive
+from reviewer_app.ui.manual import Manual
 from tests.benchmarks.processes import command, make_cohort
 from tests.officer import Officer
 
@@ -113,7 +114,65 @@ def time_the_queue(bench):
         say(name, f"worst {max(map(bench.until_relisted, acts)) * 1000:.0f} ms", "200 ms")
 
 
-def drive(cohort, bundle, folder):
+def time_a_case(bench):
+    officer = bench.officer
+    officer.pick(officer.room.queue.shows, "Flagged")
+    for name, key, closing in (
+        ("The contrary case", "C", "C"),
+        ("What if", "I", "Esc"),
+        ("History", "Ctrl+Shift+H", "Esc"),
+        ("Committee view", "F5", "Esc"),
+        ("The guide", "F1", None),
+    ):
+        with bench.long_action(name):
+            officer.press(key)
+        if closing:
+            officer.press(closing)
+    officer.window.findChild(Manual).close()
+    with bench.long_action("Model card"):
+        officer.press("Ctrl+3")
+    officer.press("Ctrl+1")
+
+
+def time_the_custody(bench, more, folder):
+    officer = bench.officer
+    with bench.long_action("Import ten more"):
+        officer.import_files(more)
+        officer.click("Import")
+    with bench.long_action("Export the decisions"), officer.choosing(folder / "decisions.xlsx"):
+        officer.menu("Export decisions…")
+        officer.click("Export…")
+        officer.click("Done")
+    with bench.long_action("Export one applicant's data"), officer.choosing(folder / "one.zip"):
+        officer.menu("Export this applicant's data…")
+        officer.click("OK")
+    with bench.long_action("Read and verify the record"):
+        officer.menu("The record…")
+        officer.click("Verify")
+        officer.click("Close")
+    with bench.long_action("Back up"):
+        officer.menu("Backups…")
+        officer.click("Back up now")
+        officer.click("Close")
+    with bench.long_action("Erase one"):
+        officer.menu("Erase applicants…")
+        officer.click("I understand")
+        officer.click("Erase")
+        officer.click("OK")
+
+
+def time_the_passphrase(bench, location):
+    officer = bench.officer
+    officer.open_workspace(location)
+    with bench.long_action("Set a passphrase"):
+        officer.menu("Passphrase…")
+        for box in (officer.dialog().new, officer.dialog().again):
+            officer.type("open sesame", box)
+        officer.click("Save")
+        officer.click("OK")
+
+
+def drive(cohort, more, bundle, folder):
     officer = Officer()
     officer.patience = 3600
     bench = Bench(officer)
@@ -127,6 +186,7 @@ def drive(cohort, bundle, folder):
     say("Next applicant, highlights drawn", milliseconds(times), "p95 50 ms")
     say("Save a decision, auditing", milliseconds([bench.decision() for _ in range(20)]), "100 ms")
     time_the_queue(bench)
+    time_a_case(bench)
     with bench.long_action("Insights"):
         officer.press("Ctrl+2")
         officer.until(lambda: officer.window.view.insights.ready)
@@ -141,10 +201,13 @@ def drive(cohort, bundle, folder):
         officer.until(lambda: time.monotonic() > stop)
         officer.window.tasks.cancel_jobs()
         officer.settle()
+    time_the_custody(bench, more, folder)
     location = officer.presenter.review.store.location
-    officer.leave()
+    officer.menu("Close workspace")
     say("Launch to the start page", launch(), "2 s")
     say("Launch to an applicant on screen", launch(location), "2 s")
+    time_the_passphrase(bench, location)
+    officer.leave()
 
 
 def main():
@@ -166,7 +229,13 @@ def main():
         keep_responsive(app)
         for size in arguments.applicants:
             print(f"{size:,} applicants")
-            drive(make_cohort(arguments.shared, size, arguments.seed, folder), bundle, folder)
+            cohort = make_cohort(arguments.shared, size, arguments.seed, folder)
+            drive(
+                cohort,
+                make_cohort(arguments.shared, 10, arguments.seed + 2, folder),
+                bundle,
+                folder,
+            )
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import numpy as np
 import pypdfium2
 import pytest
 
+from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.errors import InputError
 from reviewer_app.records import Answer, Assessment, Decision, Note, Outcome, Passage, Resolution
 from reviewer_app.reports import pack
@@ -124,6 +125,15 @@ def test_cases_without_a_model_a_match_or_a_decision(tmp_path, suffix):
     assert "No close match" in page and "It rained all week." in page and "MODEL" not in page
     withheld = replace(bare, assessment=Assessment(None, "The file is unfamiliar."))
     assert "The file is unfamiliar." in pages(written(tmp_path, suffix, [withheld]))[1]
+
+
+def test_a_long_table_of_facts_is_cut_and_says_by_how_much(tmp_path):
+    grades = "; ".join(f"Subject {number}: A" for number in range(60))
+    columns = ColumnMap("ID", grades=("GCEA",))
+    path = tmp_path / "pack.html"
+    long = case(applicant(GCEA=grades), contrary=None, explanation=None)
+    write_report(report([long], pool=replace(NO_CHARTS, columns=columns)), path)
+    assert re.search(r"\d+ more lines in the app", path.read_text(encoding="utf-8"))
 
 
 def test_a_long_note_runs_on_to_another_page_uncut(tmp_path):
