@@ -67,3 +67,10 @@ def test_the_guard_stops_a_process_that_makes_a_socket(tmp_path):
 def test_the_commands_and_the_window_make_none(tmp_path, applicant_file, bundle_file):
     finished = run_offline(A_DAYS_WORK, tmp_path, applicant_file, bundle_file)
     assert finished.returncode == 0, finished.stderr
+
+
+def test_training_makes_none(tmp_path, applicant_file):
+    script = "import sys\nfrom model_export.cli import main\nsys.exit(main(sys.argv[1:]))"
+    finished = run_offline(script, tmp_path, "train", applicant_file, "--out", "new.srmodel")
+    assert finished.returncode == 0, finished.stderr
+    assert (tmp_path / "new.srmodel").exists()
