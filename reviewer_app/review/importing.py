@@ -10,7 +10,7 @@ from reviewer_app.model.bundle import Bundle, check_columns
 from reviewer_app.progress import Progress
 from reviewer_app.review.configuring import use_bundle
 from reviewer_app.review.sample import is_sample
-from reviewer_app.workspace.importing import ImportPlan
+from reviewer_app.workspace.import_plan import ImportPlan
 from reviewer_app.workspace.store import Store
 
 

@@ -19,7 +19,7 @@ from reviewer_app.review.opening import discarding_on_failure
 from reviewer_app.review.reporting import ReportRequest
 from reviewer_app.review.review import Review
 from reviewer_app.settings import Device
-from reviewer_app.workspace.importing import ImportPlan
+from reviewer_app.workspace.import_plan import ImportPlan
 from reviewer_app.workspace.opening import is_workspace
 from reviewer_app.workspace.store import Store
 

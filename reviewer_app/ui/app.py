@@ -44,7 +44,7 @@ def run_window(opening: Opening, device: Device) -> None:
     app.setWindowIcon(app_icon())
     window = app.window = MainWindow()
     if device != "auto":
-        window.looks.preferences.device = device
+        window.looks.device = device
 
     def unexpected(_: type[BaseException], error: BaseException, __: TracebackType | None) -> None:
         window.report(error)

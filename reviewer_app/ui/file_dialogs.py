@@ -15,8 +15,8 @@ from reviewer_app import paths
 from reviewer_app.ui.message_boxes import ask
 
 
-def choose_files(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, str(start or paths.export_dir()), kinds)
+def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(paths.export_dir()), kinds)
     return [Path(name) for name in names]
 
 

@@ -18,12 +18,15 @@ class Looks(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.preferences = load_preferences()
+        self.device = self.preferences.device  # `--device` changes it for one run alone
         theme().choose(self.preferences.theme)
         theme().changed.connect(self.changed)
 
     def set(self, **changes: object) -> None:
         for name, value in changes.items():
             setattr(self.preferences, name, value)
+        if "device" in changes:
+            self.device = self.preferences.device
         if "theme" in changes:
             theme().choose(self.preferences.theme)
         self.changed.emit()

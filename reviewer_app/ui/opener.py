@@ -134,7 +134,7 @@ class Opener(QObject):
 
     @property
     def _device(self) -> Device:
-        return self._looks.preferences.device
+        return self._looks.device
 
     def _start_from(
         self, files: list[Path], columns: ColumnMap | None, bundle: Bundle | None

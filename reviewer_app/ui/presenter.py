@@ -16,10 +16,10 @@ from reviewer_app.review.reading import Reading, read_applicant
 from reviewer_app.review.review import Analysed, Review
 from reviewer_app.review.views import Place, View, save_place, saved_place
 from reviewer_app.ui.note_saver import NoteSaver
+from reviewer_app.ui.reading_ahead import ReadingAhead
 from reviewer_app.ui.tasks import Job, Tasks
 
 _POLL_MS = 2000
-_PAINT_MS = 25
 _STUDIED_AHEAD = 3
 
 
@@ -57,9 +57,9 @@ class Presenter(QObject):
         self._analysis: Job | None = None
         self._listed: View | None = None  # the view that `queue` was listed for
         self._saved_place: Place | None = None
-        self._studying = self._polling = self._closed = False
-        self._study_soon = QTimer(self, singleShot=True)
-        self._study_soon.timeout.connect(self._study_ahead)
+        self._polling = self._closed = False
+        self._ahead = ReadingAhead(review, tasks, self)
+        self._ahead.studied.connect(lambda: self.refresh(relist=False))
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
@@ -69,6 +69,7 @@ class Presenter(QObject):
         """Stop asking for work, and note where the person was."""
         self._closed = True
         self._timer.stop()
+        self._ahead.follow([], ())
         self.tasks.cancel_jobs()
         self._save_place()
 
@@ -240,8 +241,15 @@ class Presenter(QObject):
         if (current, beside) == (self.current, self.beside):
             self.reading, self.pair = seen.reading, seen.pair
             self.reading_changed.emit()
-            # Studying competes for the interpreter, so the page is painted first.
-            self._study_soon.start(0 if self._awaits_model() else _PAINT_MS)
+            self._read_ahead()
+
+    def _read_ahead(self) -> None:
+        if self._closed or not (self.reading and self.queue):
+            return
+        after = (self.position or 0) + 1
+        coming = range(after, min(after + _STUDIED_AHEAD, len(self.queue)))
+        shown = [self.reading, self.pair.other] if self.pair else [self.reading]
+        self._ahead.follow(shown, [self.queue.entry(position).id for position in coming])
 
     def _analyse_if_needed(self) -> None:
         if self._analysis or self.paused or self._closed or not self.review.needs_analysis:
@@ -263,41 +271,6 @@ class Presenter(QObject):
                 self.tasks.failed.emit(error)
 
         self._analysis = self.tasks.start("Finding flags", self.review.analyse, done, stopped, self)
-
-    def _study_ahead(self) -> None:
-        """Have the model study whoever is on screen, and then the next in the queue."""
-        if self._studying or self._closed or not (self.current and self.queue):
-            return
-        position = self.position or 0
-        ahead = range(position + 1, min(position + 1 + _STUDIED_AHEAD, len(self.queue)))
-        wanted = [
-            self.current,
-            *filter(None, [self.beside]),
-            *(self.queue.entry(i).id for i in ahead),
-        ]
-        applicant_id = next((id for id in wanted if self.review.needs_study(id)), None)
-        if applicant_id is None:
-            if self._awaits_model():  # it was studied after the reading on screen was taken
-                self.refresh(relist=False)
-            return
-
-        def done(_: object) -> None:
-            self._studying = False
-            if applicant_id in (self.current, self.beside) and self._awaits_model():
-                self.refresh(relist=False)
-            else:
-                self._study_ahead()
-
-        def failed(error: Exception) -> None:
-            self._studying = False
-            self.tasks.failed.emit(error)
-
-        self._studying = True
-        self.tasks.start("", lambda _: self.review.study(applicant_id), done, failed, self)
-
-    def _awaits_model(self) -> bool:
-        shown = (self.reading, self.pair.other if self.pair else None)
-        return any(reading and reading.pending for reading in shown)
 
     def _poll(self) -> None:
         if self._polling:

@@ -6,7 +6,6 @@ import msgspec
 from sqlalchemy import Connection, delete, insert, select, update
 
 from reviewer_app.workspace import record
-from reviewer_app.workspace.loading import load_columns
 from reviewer_app.workspace.schema import bundles, settings, workspace
 
 
@@ -39,12 +38,10 @@ def bundle_stage(connection: Connection) -> str | None:
 
 
 def save_bundle(
-    connection: Connection, person: str, content: bytes, digest: str, stage: str | None
+    connection: Connection, person: str, content: bytes, digest: str, stage: str
 ) -> None:
     if bundle_digest(connection) == digest and load_bundle(connection) == content:
         return
-    columns = load_columns(connection)
-    stage = stage or (columns.stages[-1] if columns else "")
     record.append(connection, person, "set model", {"model": digest, "stage": stage})
     connection.execute(delete(bundles))
     connection.execute(insert(bundles), {"content": content})

@@ -26,7 +26,7 @@ from reviewer_app.workspace import (
 from reviewer_app.workspace.database import Database, T
 from reviewer_app.workspace.derived import load_derived, put_derived
 from reviewer_app.workspace.file_database import FileDatabase
-from reviewer_app.workspace.importing import ImportPlan
+from reviewer_app.workspace.import_plan import ImportPlan, plan_import
 from reviewer_app.workspace.keys import key_of, known_keys
 from reviewer_app.workspace.loading import Roster
 
@@ -93,14 +93,14 @@ class Store:
     def bundle_stage(self) -> str | None:
         return self.read(office.bundle_stage)
 
-    def set_bundle(self, content: bytes, digest: str, stage: str | None = None) -> None:
-        """Keep a bundle. Its assessments are blind until a decision at `stage`, or the last."""
+    def set_bundle(self, content: bytes, digest: str, stage: str) -> None:
+        """Keep a bundle. Its assessments are blind until a decision at `stage`."""
         self.write(office.save_bundle, self.person, content, digest, stage)
 
     # Applicants
 
     def plan_import(self, cohort: Cohort, *, progress: Progress = quiet) -> ImportPlan:
-        return self.read(importing.plan_import, cohort, progress)
+        return self.read(plan_import, cohort, progress)
 
     def import_cohort(
         self, cohort: Cohort, *, overwrite: bool = False, progress: Progress = quiet

@@ -8,6 +8,8 @@ import numpy as np
 from reviewer_app.flags.pool import UNDECIDED
 from reviewer_app.flags.statistics.rates import Rate
 
+_BANDS = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
@@ -35,14 +37,14 @@ class Band(NamedTuple):
     rate: Rate  # how many got one
 
 
-def calibration(probability: np.ndarray, labels: np.ndarray, bands: int = 5) -> list[Band]:
+def calibration(probability: np.ndarray, labels: np.ndarray) -> list[Band]:
     """Return the bands of equal width that hold any decided, assessed applicant."""
     rows = np.flatnonzero((labels != UNDECIDED) & ~np.isnan(probability))
-    band = np.minimum(probability[rows] * bands, bands - 1).astype(int)
+    band = np.minimum(probability[rows] * _BANDS, _BANDS - 1).astype(int)
     found = []
     for place in np.unique(band).tolist():
         members = rows[band == place]
         rate = Rate(members, labels[members] == 1)
         expected = float(probability[members].mean())
-        found.append(Band(place / bands, (place + 1) / bands, expected, rate))
+        found.append(Band(place / _BANDS, (place + 1) / _BANDS, expected, rate))
     return found

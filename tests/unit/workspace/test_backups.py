@@ -85,7 +85,7 @@ def test_rotation_keeps_the_newest_and_one_a_day(file_store, path):
 
 
 def test_a_save_during_a_backup_is_neither_blocked_nor_lost(file_store, path):
-    file_store.set_bundle(bytes(9_000_000), "large")
+    file_store.set_bundle(bytes(9_000_000), "large", "offer")
 
     def save(step, done, total):
         if done < total:
@@ -100,7 +100,7 @@ def test_a_cancelled_backup_leaves_nothing(file_store, path):
     def cancel(step, done, total):
         raise Cancelled
 
-    file_store.set_bundle(bytes(9_000_000), "large")
+    file_store.set_bundle(bytes(9_000_000), "large", "offer")
     with pytest.raises(Cancelled):
         backups.back_up(file_store.database, "by hand", cancel)
     assert list(backups.folder_of(path).iterdir()) == []

@@ -7,7 +7,7 @@ from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.map_merging import merge_columns
 from reviewer_app.errors import Cancelled
 from reviewer_app.records import Applicant, Decision, Note, Outcome, Passage
-from reviewer_app.workspace.importing import ImportPlan
+from reviewer_app.workspace.import_plan import ImportPlan
 from reviewer_app.workspace.opening import open_workspace
 
 YES, NO = Outcome.YES, Outcome.NO

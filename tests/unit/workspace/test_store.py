@@ -146,7 +146,7 @@ def test_reveals_settings_and_the_bundle(store):
     store.reveal("007", "offer", "abc")
     store.reveal("007", "offer", "abc")
     store.set_setting("flags", {"length": 3})
-    store.set_bundle(b"\0model", "abc")
+    store.set_bundle(b"\0model", "abc", "offer")
     seen = store.revision()
     store.set_setting("flags", ["mine"], personal=True)
     assert store.revision() == seen

@@ -33,7 +33,7 @@ def test_a_workspace_moves_to_a_server_and_back_unchanged(file_store, server, tm
     file_store.save_note(Note("007", "ann", "note"), after=0)
     file_store.reveal("008", "offer")
     file_store.resolve(Resolution("008", "offer", Answer.STANDS, "", "ann", None, ""), after=0)
-    file_store.set_bundle(b"\0model", "m")
+    file_store.set_bundle(b"\0model", "m", "offer")
     file_store.set_setting("flags", {"list_length": 2})
     file_store.put_derived("assessment", "m", {"007": b"\0\1"})
     erasure.erase(file_store.database, "ann", ["NA"], quiet)
