@@ -123,3 +123,14 @@ def test_a_committee_resolves_cases_and_exports_its_selection(reader, tmp_path):
     assert any(cases[2] in row and "Decision changed" in row for row in exported)
     reader.press("Esc")
     assert reader.front() is reader.window and reader.presenter.queue.counts["resolved"] == 3
+
+
+def test_on_returning_the_queue_shows_where_the_person_left_off(reader, workspace):
+    last = reader.listed()[-1]
+    reader.presenter.go_to(last)
+    reader.settle()
+    reader.menu("Close workspace")
+    reader.open_workspace(workspace)
+    table = reader.room.queue.table
+    assert reader.reading.case.applicant.id == last
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()).center())

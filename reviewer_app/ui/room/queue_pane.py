@@ -133,6 +133,7 @@ class QueuePane(QWidget):
         queue, view = self._presenter.queue, self._presenter.view
         assert queue is not None
         self.model.show_queue(queue)
+        self.table.updateGeometries()  # Qt would wait a turn, with no room to scroll till then
         self.table.setColumnHidden(2, not (queue.counts["flagged"] or queue.counts["resolved"]))
         self._follow()
         for position, (show, words) in enumerate(SHOWS.items()):
