@@ -1,6 +1,7 @@
 """Setting, changing or removing the passphrase of a workspace file and of all its backups."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -52,9 +53,15 @@ def _rewrite(database: FileDatabase, passphrase: str | None, workspace: Path) ->
 
         # The write lock keeps other windows out until the swap. Windows replaces only a closed
         # file, and refuses if anyone else has it open.
-        database.run(swap, write=True)
-        database.disconnect()
+        with _kept_on_disk(database.path):
+            database.run(swap, write=True)
+            database.disconnect()
         if os.name == "nt":
             with backups.explaining_files(workspace):
                 draft.replace(database.path)
         database.passphrase = passphrase or None
+
+
+def _kept_on_disk(path: Path) -> AbstractContextManager[object]:
+    """The last to close a replaced file waits for its deletion. SQLite would stall every thread."""
+    return nullcontext() if os.name == "nt" else path.open("rb")
