@@ -1,5 +1,6 @@
 """Adding a cohort to a workspace."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from reviewer_app.applicants.cohort import Cohort
@@ -31,8 +32,9 @@ class Changes(NamedTuple):
 
 
 def changes_from(store: Store, cohort: Cohort, progress: Progress) -> Changes:
-    fitted = fitted_to(cohort, store.roster().ids)
-    _refuse_mixing(store, fitted)
+    held = store.roster().ids
+    fitted = fitted_to(cohort, held)
+    _refuse_mixing(held, fitted)
     remarks = [problem.message for problem in fitted.problems[len(cohort.problems) :]]
     return Changes(fitted, store.plan_import(fitted, progress=progress), remarks)
 
@@ -40,7 +42,7 @@ def changes_from(store: Store, cohort: Cohort, progress: Progress) -> Changes:
 def import_into(
     store: Store, cohort: Cohort, bundle: Bundle | None, overwrite: bool, progress: Progress
 ) -> ImportPlan:
-    _refuse_mixing(store, cohort)
+    _refuse_mixing(store.roster().ids, cohort)
     if bundle:
         check_columns(bundle, store.columns() or cohort.columns)
     plan = store.import_cohort(cohort, overwrite=overwrite, progress=progress)
@@ -55,8 +57,7 @@ def plan_words(plan: ImportPlan) -> str:
     )
 
 
-def _refuse_mixing(store: Store, cohort: Cohort) -> None:
+def _refuse_mixing(held: Sequence[str], cohort: Cohort) -> None:
     """Keep real applicants out of the sample, where its model would assess them."""
-    held = store.roster().ids
     if is_sample(held) and not is_sample([each.id for each in cohort.applicants]):
         raise InputError("This is the fictional sample. Open your own files in a new workspace.")

@@ -84,7 +84,7 @@ class InsightsPane(QWidget):
 
     def _catch_up(self) -> None:
         """Start the next piece of work, one at a time, until the screen is up to date."""
-        if self.ready or self._job is not None or not self.isVisible():
+        if self._job is not None or not self.isVisible() or self.ready:
             return
         wanted = self._wanted
         if wanted is not None and wanted is not self._shown:
