@@ -19,8 +19,7 @@ def people_of(applicants: Sequence[Applicant], columns: ColumnMap) -> np.ndarray
     """Return a number for each record, the same for records that are copies of one another."""
     prose = columns.prose
     by_passage = _alike(
-        [each.fields[field][start:end] for field, start, end in passages_of(each, columns)]
-        for each in applicants
+        [passage.text_in(each) for passage in passages_of(each, columns)] for each in applicants
     )
     # Stock sentences are no sign of a copy, but whole answers made of them are.
     by_field = _alike([each.fields.get(field, "") for field in prose] for each in applicants)

@@ -158,10 +158,8 @@ class Findings:
     def _nearest_decided(self, row: int) -> list[tuple[int, float, bool]]:
         evidence, place = self.evidence, row
         if self.decisions[row] == UNDECIDED:
-            evidence, place = (
-                evidence_on(self.pool, self.decisions, self.direction, np.array([row])),
-                0,
-            )
+            evidence = evidence_on(self.pool, self.decisions, self.direction, np.array([row]))
+            place = 0
         parts = (evidence.others[place], evidence.similarity[place], evidence.close[place])
         found = zip(*(part.tolist() for part in parts), strict=True)
         return [neighbour for neighbour in found if neighbour[0] >= 0]

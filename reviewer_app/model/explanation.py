@@ -26,7 +26,6 @@ class _Trials(NamedTuple):
     own: np.ndarray  # [text fields]: the applicant's texts
     passages: Ragged  # [text fields] of the passages that are shown
     facts: list[Passage]
-    versions: list[Fields]  # the file, and then the file without each fact
 
 
 def explain(member: Member, applicants: Sequence[Applicant]) -> list[Explanation]:
@@ -44,7 +43,7 @@ def explain(member: Member, applicants: Sequence[Applicant]) -> list[Explanation
     originals = np.arange(len(applicants) * len(names)).reshape(len(applicants), len(names))
     is_prose = np.isin(names, columns.prose)
     trials = [
-        _Trials(own, _shown(texts.passages.take(own), is_prose), facts[n], versions[n])
+        _Trials(own, _shown(texts.passages.take(own), is_prose), facts[n])
         for n, own in enumerate(originals)
     ]
     summaries = _summarise_omissions(member, texts, trials)
@@ -89,6 +88,7 @@ def what_if(
 
 
 def _versions(applicant: Applicant, facts: Sequence[Passage]) -> list[Fields]:
+    """Return the file, and then the file without each fact."""
     fields = applicant.fields
     return [fields, *({**fields, f.field: _without(fields[f.field], f)} for f in facts)]
 
