@@ -20,7 +20,15 @@ _ADDED = re.compile(
     ),
     re.IGNORECASE,
 )
-_SITS_DECISION = re.compile(r"^(?:cap[_.])?dec(?=[1-3]?$|[ _]code)", re.IGNORECASE)
+_SPELLINGS = tuple(
+    (re.compile(shortened, re.IGNORECASE), whole)
+    for shortened, whole in (
+        (r"^(?:cap[_.])?dec(?=[1-3]?$|[ _]code)", "decision"),  # SITS
+        (r"^act(?=[ _]?\d\d?[ _]?(?:pos|name|org|det|desc|hours|hrs|weeks|wks|type))", "Activity"),
+        (r"\bg\.p\.a\b\.?", "GPA"),
+        (r"\bpre-req", "prereq"),
+    )
+)
 # How to answer, which says nothing of what is asked.
 _INSTRUCTION = re.compile(
     r"[(\[](?:e\.?g\b|i\.?e\b|ex\b|for example|such as|if (?:you )?(?:have )?(?:taken?|took|any|app"
@@ -59,13 +67,15 @@ _SHORT_FORMS = dict(
     honour=honor honours=honors specialisation=specialization enrolment=enrollment
     counsellor=counselor favourite=favorite schools=school postbac=post_bacc
     extracurric=extracurricular stmt=statement txt=text resp=response pref=preference lvl=level
-    maths=math mathematics=math
+    maths=math mathematics=math prereq=prerequisite prereqs=prerequisites actn=action
     """.split()  # noqa: SIM905
 )
 
 
 def bare_heading(header: str) -> str:
-    return _INSTRUCTION.sub(" ", _ADDED.sub("", _SITS_DECISION.sub("decision", header))).strip()
+    for shortened, whole in _SPELLINGS:
+        header = shortened.sub(whole, header)
+    return _INSTRUCTION.sub(" ", _ADDED.sub("", header)).strip()
 
 
 def is_on_an_answer(header: str) -> bool:

@@ -44,7 +44,7 @@ _SUBJECTS_OF_ESSAYS = Vocabulary(
     extracurricular volunteering work_experience gratitude thankful grateful disagree disagreed
     disagreement changed_your_mind future_roommate matters_most joy favorite an_issue ethical
     experiment invent you_built you_made you_created you_designed you_wrote have_made have_built
-    why_do_you_want why_would_you_like supplement"""
+    why_do_you_want why_would_you_like supplement you_deserve"""
 )
 # These may be asked of illness or poverty too, so every other word must be an everyday one.
 _OPEN_SUBJECTS = Vocabulary(

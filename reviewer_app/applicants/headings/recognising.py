@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from reviewer_app.applicants.headers import plain_words, says
-from reviewer_app.applicants.headings.grammar import SUBJECTS, Form, forms_of
+from reviewer_app.applicants.headings.grammar import Form, forms_of
 from reviewer_app.applicants.headings.prompts import (
     Asks,
     are_another_s,
@@ -12,6 +12,7 @@ from reviewer_app.applicants.headings.prompts import (
     asks_for_essay,
     read_like_essays,
 )
+from reviewer_app.applicants.headings.terms import FIELDS_OF_STUDY, SUBJECTS
 from reviewer_app.text.system_headings import is_on_an_answer
 
 _NO_ANSWER = re.compile(r"(?i)[-–—.]*|#?n/?a|n\.a\.|nan|null|none|nil|not (?:taken|applicable)")
@@ -31,6 +32,8 @@ _GRADE = re.compile(
     r"|(?i:\b(?:first|second|third|distinction|merit|pass)\b)"
 )
 _RUN = re.compile(r"(?:[A-EU]\*?[ ,/]*){3,}")
+_PLACE_IN_CLASS = re.compile(r"\d{1,4} ?(?:/|of|out of) ?\d{2,4}")
+_INSTITUTION = re.compile(r"(?i)\b(?:high|academy|university|institute|grammar|secondary)\b")
 _SCHOOL_YEAR = re.compile(r"(?i)(?:year |grade )?(?:9|1[0-3])(?:th)?")
 _AID = re.compile(r"(?i)\b(?:grant|loan|bursary|scholarship|tuition|waiver|work.study|merit)\b|\$")
 _LONGEST_FACT = 60
@@ -53,6 +56,8 @@ def recognised_role(header: str, sample: Sequence[str], filled: float = 1) -> st
         return None
     if Form.ROUND in forms and cells and filled >= NEARLY_ALL:
         return "context"  # One that only some have may be set on admission, and would give it away.
+    if Form.CHOICE in forms and filled >= NEARLY_ALL and _name_fields(cells):
+        return "categories"
     for form in forms:
         if role := _role(form, header, cells):
             return role
@@ -82,6 +87,8 @@ def _role(form: Form, header: str, cells: Sequence[str]) -> str | None:
             if fit(lambda cell: _is_figure(cell) and cell.count(";") + cell.count(", ") == 0):
                 return "numbers"
             return "grades" if form is not Form.RANK and fit(_is_graded) else None
+        case Form.PLACE if mostly(cells, _PLACE_IN_CLASS.fullmatch):
+            return "numbers"
         case Form.AMOUNT if fit(_is_figure):
             return "numbers"
         case Form.GRADES if not is_flag and not _is_school_year(header, cells):
@@ -123,6 +130,13 @@ def _is_stand_in(cell: str) -> bool:
 
 def _is_label(cell: str) -> bool:
     return len(cell) < _LONGEST_LABEL and not (cell.count(" ") > 4 and cell.endswith("."))
+
+
+def _name_fields(cells: Sequence[str]) -> bool:
+    """Tell “Arts and Sciences” from “Academy of Arts”, where somebody went to school."""
+    return not any(map(_INSTITUTION.search, cells)) and mostly(
+        cells, lambda cell: _is_label(cell) and FIELDS_OF_STUDY.is_in(plain_words(cell))
+    )
 
 
 def _is_word(cell: str) -> bool:

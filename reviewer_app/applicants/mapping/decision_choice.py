@@ -14,7 +14,7 @@ _PLAIN = r"decisions?|outcome|offer|offered|short ?list\w*|admit|admitted|verdic
 # With one of these the cells must speak: “Decision Released” is a tick, and “Admit Type” a plan.
 _VAGUE = (
     r"type|status|state|stage|result|label|call|determination|released|confirmed|decision made"
-    r"|sl|ar|of"
+    r"|sl|ar|of|selection|(?:award|funding|scholarship) decision"
 )
 # “Student Decision” and “Offer Accepted” are the applicant's reply.
 _REPLY = r"(?:student|applicant|candidate) decision|offer (?:accepted|outcome|decision)"
@@ -24,6 +24,8 @@ _OF_A_REPLY = (
     r"|enrolled|matriculated|deposit(?:ed| paid)|intent to (?:enroll|register)|sir"
     r"|enrollment (?:decision|status))$"
 )
+# The decision of a scholarship fund, but beside a college's own it follows from that.
+_OF_MONEY = "award|funding|scholarship|recipient|winner"
 _PIPELINE = r"^(?:(?:application|admission|current) )*stage(?: name)?$"
 _REPLIES = {"accept", "accepted", "reject", "rejected", "enrolled", "deposited", "matriculated"}
 _BARE = {"type", "status", "result", "label", "sl", "ar", "of"}
@@ -92,6 +94,7 @@ def one_for_each_stage(candidates: Mapping[str, Table], base: ColumnMap) -> dict
         outcomes = {meanings.get(word_key(cell)) for cell in cells}
         return (
             header in table.columns and not is_vote(header),
+            not says(header, _OF_MONEY),
             not says(header, f"{_REPLY}|^accepted$"),
             says(header, "final") and not says(header, "status"),
             not cells or bool(outcomes - {None}),

@@ -21,13 +21,15 @@ KNOWN = {
         |TargetX_SRMb__High_School_GPA__c|Contact: Unweighted GPA|GPA (Applicant) (Contact)
         |What is your current GPA (out of 4.0)?|Your GPA? Leave blank if you have none.|Class Rank
         |Class XII Percentage|Grade 12 Average|work_exp|Volunteer Hours|SAT/ACT|gre_verbal|LSAT
-        |SAT Evidence-Based Reading and Writing|IELTS Overall Band|UCAS Tariff Points|IB Total""",
+        |SAT Evidence-Based Reading and Writing|IELTS Overall Band|UCAS Tariff Points|IB Total
+        |Evaluations - SAT Total|G.P.A.|Pre-req GPA|Middle School GPA|Direct Patient Care Hours""",
     "grades": """Predicted|A Level Grades|GCSEs|H2 Mathematics|Degree Classification|Grades
         |List your A level subjects and predicted grades|Year 12 Results""",
     "entries": """Leadership|Honors and Awards|What leadership roles have you held?|Publications
         |List your leadership roles and activities, one to a line|Extracurriculars__c""",
     "categories": """Intended Major|ACAD_PROG|SARADAP_MAJR_CODE_1|hed__Applying_To__c|CAP_MCRC
-        |Course Code|Which program are you applying for? - Selected Choice""",
+        |Course Code|Which program are you applying for? - Selected Choice|Program Type|Major(s)
+        |Which strand are you applying for?|Plan|School/College""",
     "essays": """Personal Statement (max 500 words)|PIQ 1|Personal Comments|Why Us Essay|Why Folio?
         |Career Goals|Tell us about a time you showed faith in a team mate|Why medicine?
         |Describe a challenge you faced, whether related to race, family or anything else
@@ -43,7 +45,8 @@ UNKNOWN = {
     "numbers": """First Year GPA|Term GPA|Final GPA|SHRLGPA_GPA|School Average GPA|HS Avg SAT
         |Minimum GPA|Sibling GPA|Adversity Score|SIMD Percentile|Merit Award|Leadership|Score
         |Waitlist Rank|Course Fee|Essay Word Count|Semester 1 Average|Zephyr Points
-        |Points - What was your SAT score?|School GCSE Average|Award Year|Years of Service""",
+        |Points - What was your SAT score?|School GCSE Average|Award Year|Years of Service
+        |Parent 1 - GPA|First Year - GPA|Reader: SAT Total|College - GPA|Average SAT|Rank""",
     "grades": """Offer Grades|Conditions of Entry Grades|Confirmation Results|Reader Grade
         |First Year Results|Graduating Degree Class""",
     "categories": """Admitted Program|Parent Degree|Housing Choice|Matriculation Term|Meal Plan
@@ -90,6 +93,9 @@ def test_a_heading_with_a_word_unaccounted_for_is_no_input():
         ("ACT", ["2026-10-01", "2026-11-03"]),
         ("Grade", ["11", "12"]),
         ("Grade", ["A", "B"]),
+        ("Plan", ["Early Decision", "Regular"]),
+        ("School", ["Academy of Science", "Arts High"]),
+        ("Category", ["Recruited athlete", "Legacy"]),
         ("Awards", ["Dean's Scholarship", "State Grant"]),
         (
             "Describe a challenge you faced",
@@ -111,6 +117,7 @@ def test_cells_must_fit_their_heading(header, cells):
     [
         ("Personal Statement", "Short.", "essays"),
         ("Results", "Art: A; Maths: B", "grades"),
+        ("Rank", "4/207", "numbers"),
         ("High School", "Hill College", "groups"),
         ("POLAR4 Quintile", "2", "groups"),
         ("Q9", "Female", "groups"),
