@@ -37,7 +37,7 @@ _WORDS = TICKS | _table(
         "|not admitted|not accepted|not shortlisted|not short listed|not recommended"
         "|do not recommend|do not admit|not approved|not selected|unsuccessful|not successful"
         "|strong no|not awarded|not admit|regret|regretted|turned down"
-        "|not funded|rej|ding|dinged|course full",
+        "|not funded|rej|ding|dinged|course full|not moving forward",
         WAITLIST: "waitlist|waitlisted|wait list|wait listed|waiting list|wl|reserve|reserve list"
         "|alternate|alternate list",
         WITHDRAWN: "withdrawn|withdraw|withdrew|withdrawal|cancelled|canceled|applicant withdrawal"
@@ -48,7 +48,7 @@ _WORDS = TICKS | _table(
         "|awaiting decision|awaiting materials|awaiting submission|awaiting payment"
         "|decision pending|pending decision|pending review|ready for review|defer decision"
         "|new|started|draft|ready to submit|awaiting review|not reviewed|application"
-        "|invitation|invite to interview|invited to interview|interview invited|on hold",
+        "|invitation|invite to interview|invited to interview|interview invited|on hold|to review",
     }
 )
 # Each system's codes, after those that show it to be in use: a lone U may be “unsuccessful”.
@@ -110,7 +110,7 @@ _QUALIFIERS = Vocabulary(
     yes final paid strong clear applicant student entry grad graduate guaranteed main
     assistantship fellowship for in reduced default before part_time full_time seat active
     interview changed change tuition stipend bursary preferred auto automatic committee
-    dean s half partial evening day division online enrollment enrolment post pre ucas"""
+    dean s half partial evening day division online enrollment enrolment post pre ucas probation"""
 )
 _COMPOUNDS = (
     (re.compile(r"[WD]*A[AO]?[CRDX]*|D*O[CRD]*|D*C[OR]*|[CR]O"), YES),

@@ -59,7 +59,7 @@ _STAGE = {
         rf"(?:(?:{_READER}|{_PERSON}|final|admissions?|committee|office|human|panel|faculty|local"
         r"|department|university|institution|provider|ucas|selection|program|current|latest|initial"
         r"|last|most|recent|released|official|overall|our|dean|director|board|ad ?com|graduate"
-        r"|school|college|academic|tutor|selector|choice|entry|jury|judges|trustees?|head|fall"
+        r"|school|college|academic|tutor|selector|choice|entry|jury|submission|trustees?|head|fall"
         r"|spring|(?:award|funding|scholarship)(?= decision)|\d+) )*"
         rf"(?:{words})(?: (?:decision|outcome|status|made|name|code|final|description|type|result"
         r"|most|recent|current|latest|released|confirmed|flag|sl|ar|of|y n|yes no"

@@ -14,6 +14,7 @@ _ADDED = re.compile(
             r"^(?:sgb|stv)(?=majr|apdc)",  # Banner's code tables
             r"(?<=applying to): account name$",
             r"^(?:cap|stu|apf|sqe)[_.]",  # SITS
+            r" \(from (?:applica|student|candidate)\w+\)$",  # Airtable's lookups
             r" - (?:selected choice|text)$",  # Qualtrics
             r"^(?:q ?)?\d+(?:[._]\d+)?[a-z]?(?:[.):]| -) +(?=\D)",  # a question's number
         )
@@ -68,6 +69,8 @@ _SHORT_FORMS = dict(
     counsellor=counselor favourite=favorite schools=school postbac=post_bacc
     extracurric=extracurricular stmt=statement txt=text resp=response pref=preference lvl=level
     maths=math mathematics=math prereq=prerequisite prereqs=prerequisites actn=action
+    sci=science extracur=extracurricular
+    ecs=extracurriculars adcom=committee cmte=committee
     """.split()  # noqa: SIM905
 )
 

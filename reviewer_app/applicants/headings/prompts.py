@@ -28,23 +28,23 @@ _SUBJECTS_OF_ESSAYS = Vocabulary(
     """a_time one_time a_moment a_situation an_occasion an_instance an_example a_challenge
     significant_challenge biggest_challenge greatest_challenge one_challenge an_obstacle a_setback
     a_failure you_failed a_mistake a_problem what_problem project book idea topic concept
-    accomplishment greatest_achievement an_achievement proud proudest talent skill strength
-    weakness creative creativity curiosity curious leadership leader led teamwork a_team your_goal
-    aspiration ambition career_goal your_career passion passionate motivate motivation motivated
-    inspire inspired inspiration excite fascinate captivate attract attracted draw_you drew_you
-    interest_you interested_in your_interest research intellectual academic_interest
-    academic_subject contribute contribution bring_to better_place a_difference sets_you_apart
-    stand_out unique hope_to see_yourself if_you_could imagine admire role_model to_study
-    want_to_join like_to_join like_to_take_part want_to_take_part taught_yourself what_impact
-    shaped_you influenced_you you_read keeps_you_up makes_you_a outside_of_class free_time
-    spare_time want_to_attend want_to_be like_to_attend want_to_become want_to_pursue want_to_work
-    why_are_you_applying why_have_you_chosen why_did_you_choose why_should_we why_this why_us
-    why_our good_fit good_candidate strong_candidate educational_opportunity prepare_for to_prepare
-    prepared_for prepared_you learn_from learned_from learnt_from did_you_learn perspective
-    extracurricular volunteering work_experience gratitude thankful grateful disagree disagreed
-    disagreement changed_your_mind future_roommate matters_most joy favorite an_issue ethical
-    experiment invent you_built you_made you_created you_designed you_wrote have_made have_built
-    why_do_you_want why_would_you_like supplement you_deserve"""
+    accomplishment greatest_achievement an_achievement proud proudest talent skill strength weakness
+    creative creativity curiosity curious leadership leader led teamwork a_team your_goal aspiration
+    ambition career_goal your_career passion passionate motivate motivation motivated inspire
+    inspired inspiration excite fascinate captivate attract attracted draw_you drew_you interest_you
+    interested_in your_interest research intellectual academic_interest academic_subject contribute
+    contribution bring_to better_place a_difference sets_you_apart stand_out unique hope_to
+    see_yourself if_you_could imagine admire role_model to_study want_to_join like_to_join
+    like_to_take_part want_to_take_part taught_yourself what_impact shaped_you influenced_you
+    you_read keeps_you_up makes_you_a outside_of_class free_time spare_time want_to_attend
+    want_to_be like_to_attend want_to_become want_to_pursue want_to_work why_are_you_applying
+    why_have_you_chosen why_did_you_choose why_should_we why_this why_us why_our good_fit
+    good_candidate strong_candidate educational_opportunity prepare_for to_prepare prepared_for
+    prepared_you learn_from learned_from learnt_from did_you_learn perspective extracurricular
+    volunteering work_experience gratitude thankful grateful disagree disagreed disagreement
+    changed_your_mind future_roommate matters_most joy favorite an_issue ethical experiment invent
+    you_built you_made you_created you_designed you_wrote have_made have_built why_do_you_want
+    why_would_you_like supplement you_deserve"""
 )
 # These may be asked of illness or poverty too, so every other word must be an everyday one.
 _OPEN_SUBJECTS = Vocabulary(
@@ -56,18 +56,20 @@ _OPEN_SUBJECTS = Vocabulary(
     would_you_spend friends_describe mean_to does_it_mean discuss feedback a_place one_thing
     a_question the_question what_question you_enjoy you_love you_happy society impact reflect"""
 )
+_ANY_SUBJECT = Vocabulary(_SUBJECTS_OF_ESSAYS, _OPEN_SUBJECTS, "insight honors")
 # The office's questions to its readers and referees, and its business with those it admitted.
 _NOT_FOR_JUDGING = Vocabulary(
     """the_applicant this_applicant the_candidate this_candidate the_student this_student this_file
-    he she his her recommend recommendation referee reader reviewer interviewer panel
-    committee_note comment rating score rationale verdict flagged deny denied denial reject
-    rejected admit admitted waitlist waitlisted decline declined declining withdraw withdrew
-    withdrawing defer deferral deferring an_appeal your_appeal appeal_essay appeal_statement
-    offer_of_admission our_offer your_offer other_offer deposit enrolled enroll enrol elsewhere
-    another_college another_university another_institution another_school other_college
-    other_university other_school instead housing hear_about heard_about survey application_process
-    ineligible eligible why_not not_to this_form been_accepted were_accepted first_term
-    first_semester essay_note essay_feedback"""
+    he she his her recommend recommendation referee reader reviewer interviewer panel committee_note
+    comment rating score rationale verdict flagged deny denied denial reject rejected admit admitted
+    waitlist waitlisted decline declined declining withdraw withdrew withdrawing defer deferral
+    deferring an_appeal your_appeal appeal_essay appeal_statement offer_of_admission our_offer
+    your_offer other_offer deposit enrolled enroll enrol elsewhere another_college
+    another_university another_institution another_school other_college other_university
+    other_school instead housing hear_about heard_about survey application_process ineligible
+    eligible why_not not_to this_form been_accepted were_accepted first_term first_semester
+    essay_note essay_feedback we_chose continued_interest their_work your_first_year where_else
+    did_you_think_of end_of_program post_program"""
 )
 # An essay is asked of everyone. These ask whether something is the case, and then for particulars.
 _ASKS_FOR_DISCLOSURE = re.compile(
@@ -93,7 +95,8 @@ _IDIOMS = re.compile(
     r"|(?:academic|educational|professional|research|technical) background|public health"
     r"|health (?:care|science\w*)|medical (?:school|career|field|degree|profession)"
     r"|support(?:ed)? (?:someone|others|a \w+|your (?:\w+ )?(?:goals?|application))"
-    r"|(?:in|into) your own words|(?:living|alive) or (?:dead|not)|pay attention)\b"
+    r"|(?:in|into) (?:your|the (?:student|applicant|candidate)) own words"
+    r"|(?:living|alive) or (?:dead|not)|pay attention)\b"
 )
 # A college's name, as in “Why Folio?”, “at Folio College” or “Folio Supplement”.
 _NAME = r"[A-Z][\w'’.&-]*+(?<!ed)(?<!ing)"
@@ -126,11 +129,8 @@ def asks_for_essay(header: str) -> bool:
 @lru_cache(maxsize=10_000)
 def asking(header: str) -> Asks:
     header = _SUGGESTIONS.sub("", header[:_LONGEST_QUESTION])
-    asked = _IDIOMS.sub("something", " ".join(plain_words(header)))
-    words = asked.split()
-    if not _ASKS.is_in(words) or _NOT_FOR_JUDGING.is_in(words):
-        return Asks.NOT
-    if is_personal(asked) or _ASKS_FOR_DISCLOSURE.search(asked):
+    words = _as_asked(header).split()
+    if not _ASKS.is_in(words) or not is_for_judging(header):
         return Asks.NOT
     unknown = {word for word in words if not is_everyday(word)}
     names = list(_NAMED.finditer(header.replace("_", " ")))
@@ -144,6 +144,24 @@ def asking(header: str) -> Asks:
     if unknown - named or not (_OPEN_SUBJECTS.is_in(words) or _WORD_LIMIT.search(header)):
         return Asks.NOT
     return Asks.SURELY if is_sure else Asks.PERHAPS
+
+
+def is_for_judging(header: str) -> bool:
+    """Tell that a heading asks neither of a person's private life nor of the office's business."""
+    asked = _as_asked(header)
+    return not (
+        _NOT_FOR_JUDGING.is_in(asked.split())
+        or is_personal(asked)
+        or _ASKS_FOR_DISCLOSURE.search(asked)
+    )
+
+
+def names_a_subject(words: Sequence[str]) -> bool:
+    return _ANY_SUBJECT.is_in(words)
+
+
+def _as_asked(header: str) -> str:
+    return _IDIOMS.sub("something", " ".join(plain_words(header)))
 
 
 def read_like_essays(answers: Sequence[str], *, of_oneself: bool = True) -> bool:

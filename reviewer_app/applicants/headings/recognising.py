@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from reviewer_app.applicants.headers import plain_words, says
+from reviewer_app.applicants.headings.evidence import name_fields_of_study, proven_role
 from reviewer_app.applicants.headings.grammar import Form, forms_of
 from reviewer_app.applicants.headings.prompts import (
     Asks,
@@ -12,7 +13,7 @@ from reviewer_app.applicants.headings.prompts import (
     asks_for_essay,
     read_like_essays,
 )
-from reviewer_app.applicants.headings.terms import FIELDS_OF_STUDY, SUBJECTS
+from reviewer_app.applicants.headings.terms import SUBJECTS
 from reviewer_app.text.system_headings import is_on_an_answer
 
 _NO_ANSWER = re.compile(r"(?i)[-–—.]*|#?n/?a|n\.a\.|nan|null|none|nil|not (?:taken|applicable)")
@@ -33,7 +34,6 @@ _GRADE = re.compile(
 )
 _RUN = re.compile(r"(?:[A-EU]\*?[ ,/]*){3,}")
 _PLACE_IN_CLASS = re.compile(r"\d{1,4} ?(?:/|of|out of) ?\d{2,4}")
-_INSTITUTION = re.compile(r"(?i)\b(?:high|academy|university|institute|grammar|secondary)\b")
 _SCHOOL_YEAR = re.compile(r"(?i)(?:year |grade )?(?:9|1[0-3])(?:th)?")
 _AID = re.compile(r"(?i)\b(?:grant|loan|bursary|scholarship|tuition|waiver|work.study|merit)\b|\$")
 _LONGEST_FACT = 60
@@ -56,7 +56,7 @@ def recognised_role(header: str, sample: Sequence[str], filled: float = 1) -> st
         return None
     if Form.ROUND in forms and cells and filled >= NEARLY_ALL:
         return "context"  # One that only some have may be set on admission, and would give it away.
-    if Form.CHOICE in forms and filled >= NEARLY_ALL and _name_fields(cells):
+    if Form.CHOICE in forms and filled >= NEARLY_ALL and name_fields_of_study(cells):
         return "categories"
     for form in forms:
         if role := _role(form, header, cells):
@@ -68,8 +68,9 @@ def recognised_role(header: str, sample: Sequence[str], filled: float = 1) -> st
             return "essays"
         # Few have anything to say to a question about illness or misconduct.
         case Asks.PERHAPS if cells and filled * len(cells) >= _MOST * len(spread):
-            return "essays" if read_like_essays(cells) else None
-    return None
+            if read_like_essays(cells):
+                return "essays"
+    return proven_role(header, cells, filled * len(cells) / max(len(spread), 1))
 
 
 def mostly(cells: Sequence[str], holds: Callable[[str], object]) -> bool:
@@ -130,13 +131,6 @@ def _is_stand_in(cell: str) -> bool:
 
 def _is_label(cell: str) -> bool:
     return len(cell) < _LONGEST_LABEL and not (cell.count(" ") > 4 and cell.endswith("."))
-
-
-def _name_fields(cells: Sequence[str]) -> bool:
-    """Tell “Arts and Sciences” from “Academy of Arts”, where somebody went to school."""
-    return not any(map(_INSTITUTION.search, cells)) and mostly(
-        cells, lambda cell: _is_label(cell) and FIELDS_OF_STUDY.is_in(plain_words(cell))
-    )
 
 
 def _is_word(cell: str) -> bool:

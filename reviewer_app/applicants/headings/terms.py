@@ -57,7 +57,8 @@ GPA_KINDS = Vocabulary(
     standardized equivalent us last_60 credit hour upper_division post_bacc post_baccalaureate
     baccalaureate convert score number obtained nursing last_two last_2 percent percentage
     academic_core school_reported uc csu cal_grant 9_11 10_11 10_12 9_12 rank_1 maximum_of best
-    earned to_date as_of_last_semester last_45 last_30 last_90 srar stars wes evaluated by_year""",
+    earned to_date as_of_last_semester through last_45 last_30 last_90 srar stars wes evaluated
+    by_year""",
 )
 TESTS = Vocabulary(
     """sat act psat clt gre gmat lsat mcat dat oat pcat casper ielts toefl pte duolingo det cael
@@ -150,8 +151,8 @@ ESSAY_KINDS = Vocabulary(
     analytical argumentative scholar fellowship engineering nursing business medicine law science
     art opportunity barrier subject_interest academic_subject strong_candidate educational_barrier
     problem_solving resilience collaboration ethic vision plain creative_side talent_or_skill
-    significant_challenge entrance lnat lsat sat act video_essay_transcript topic_response
-    application_form""",
+    significant_challenge questionnaire entrance lnat lsat sat act video_essay_transcript
+    topic_response application_form""",
 )
 ACTIVITIES = Vocabulary(
     """activity extracurricular extra_curricular cocurricular co_curricular supercurricular cca eca
@@ -203,8 +204,8 @@ PROGRAMME_KINDS = Vocabulary(
     track route our interests_you most designation stream pathway entry target faculty hope master
     m_sc msc ma ms mba ph_d phd bachelor undergraduate doctoral option campus_major fellowship_track
     summer area field our_program offering selected selection catalog cip short_name long_name label
-    anticipated expected prospective possible likely future s objective type format level category
-    artistic strand home academic_load intended_college""",
+    declared anticipated expected prospective possible likely future s objective type format level
+    category artistic strand home academic_load intended_college""",
 )
 CHOICES = Vocabulary(
     """plan format category strand pathway track stream division college school faculty designation
@@ -215,7 +216,7 @@ FIELDS_OF_STUDY = Vocabulary(
     """engineering nursing medicine law architecture education finance marketing management mba
     neuroscience biochemistry data_science robotic journalism communication theatre dance film
     pharmacy dentistry public_health agriculture linguistics anthropology classics design poetry
-    fiction painting sculpture astronomy ecology genetic stem""",
+    fiction painting sculpture astronomy ecology genetic stem public_policy""",
 )
 MARKS = Vocabulary("rating score mark rubric rate")
 MARK_KINDS = Vocabulary(

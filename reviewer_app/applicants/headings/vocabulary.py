@@ -39,6 +39,9 @@ class Vocabulary:
             for start in range(len(each))
         )
 
+    def has_word(self, word: str) -> bool:
+        return singular(word) in self._words
+
     def covers(self, words: Words) -> bool:
         """Tell whether the words are nothing but these phrases and numbers."""
         plain = tuple(map(singular, words))
@@ -56,11 +59,11 @@ class Vocabulary:
         return [piece for word in words for piece in self._pieces(word) or (word,)]
 
     def _pieces(self, word: str) -> tuple[str, ...]:
-        if singular(word) in self._words:
+        if self.has_word(word):
             return (word,)
         # Shorter pieces would spell almost any word.
         for cut in range(len(word) - 3, 2, -1) if len(word) < 30 else ():
-            if singular(word[:cut]) in self._words and (rest := self._pieces(word[cut:])):
+            if self.has_word(word[:cut]) and (rest := self._pieces(word[cut:])):
                 return (word[:cut], *rest)
         return ()
 

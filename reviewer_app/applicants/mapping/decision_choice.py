@@ -26,7 +26,7 @@ _OF_A_REPLY = (
 )
 # The decision of a scholarship fund, but beside a college's own it follows from that.
 _OF_MONEY = "award|funding|scholarship|recipient|winner"
-_PIPELINE = r"^(?:(?:application|admission|current) )*stage(?: name)?$"
+_PIPELINE = r"^(?:(?:application|admission|current|pipeline) )*stage(?: name)?$"
 _REPLIES = {"accept", "accepted", "reject", "rejected", "enrolled", "deposited", "matriculated"}
 _BARE = {"type", "status", "result", "label", "sl", "ar", "of"}
 _PAPERS = ("SL", "AR", "OF", "Type")
@@ -49,7 +49,8 @@ def holds_decisions(table: Table, header: str, base: ColumnMap) -> bool:
             len(words) == 1 or "type" not in words
         )
     is_vague = says(header, _VAGUE)
-    if says(header, _PLAIN) and not is_vague:
+    # A reader's “vote” of Strong or Weak is a mark, and must not stop the file from being read.
+    if says(header, _PLAIN) and not is_vague and not says(header, "vote"):
         return sorted(map(len, cells))[len(cells) // 2] < _LONGEST_WORD
     meanings = word_meanings(base.words, cells)
     keys = [key for key in map(word_key, cells) if meanings.get(key, True) is not None]

@@ -158,6 +158,7 @@ def _programme(categories: Found) -> tuple[str, ...]:
     def likelihood(header: str) -> tuple[bool, ...]:
         return (
             not says(header, r"second|third|alternat\w+|[2-9]"),
+            not says(header, "undergraduate|bachelor"),  # which may be what they studied before
             says(header, "program|major|course|applying|study"),
             not says(header, "degree$|department|faculty"),
             not says(header, "code|id"),

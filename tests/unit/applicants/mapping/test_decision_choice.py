@@ -32,6 +32,7 @@ def table(**columns):
         ({"Status_Reason": "Offer Made|Rejected"}, None),
         ({"Award_Status": "Awarded|Not awarded"}, None),
         ({"Scholarship_Decision": "Awarded|Denied", "Status": "Admit|Deny"}, None),
+        ({"Review_Vote": "Strong|Weak", "Pipeline_stage": "Accepted|Not moving forward"}, None),
         ({"Awarded?": "Y|N"}, None),
         ({"Place_offered": "Yes|No"}, None),
         ({"Stage": "Admitted|Denied"}, None),

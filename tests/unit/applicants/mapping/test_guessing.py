@@ -140,6 +140,45 @@ def test_a_question_with_a_strange_word_must_have_been_answered_by_most():
     assert [recognised_role(question, [PROSE], filled) for filled in (0.1, 1)] == [None, "essays"]
 
 
+PROOFS = {
+    "entries": [f"Captain, Chess Club ({n} years); Volunteer, Food Bank" for n in range(8)],
+    "categories": ["Biology", "MSc Data Science"] * 4,
+    "essays": [f"{PROSE * 3} That was {n} years ago." for n in range(8)],
+}
+
+
+@pytest.mark.parametrize(
+    ("role", "header"),
+    pairs(
+        {
+            "entries": "Interests|Resume Text|Teams, Clubs and Talents|Scholastic Honors",
+            "categories": "Pick your track|Intended course of study or trade",
+            "essays": "Leadership story|Insight Response 3|What would you do with a free year?",
+        }
+    ),
+)
+def test_cells_can_prove_an_input_under_a_harmless_heading(role, header):
+    assert recognised_role(header, PROOFS[role]) == role
+    assert recognised_role(header, PROOFS[role], filled=0.2) is None
+    assert recognised_role(header, [f"Remark {n}" for n in range(8)]) is None
+
+
+@pytest.mark.parametrize(
+    ("role", "header"),
+    pairs(
+        {
+            "entries": "Mosque Activities|Parent Jobs|Clubs joined here|Who can speak for you?",
+            "categories": "Assigned Lab|Failed Course|Current Major|Teacher Subject|Read By",
+            "essays": """Diversity Statement|Additional Statement|Life Story|Response|Q5
+            |End of Program Reflection|What has been hard for you this year?
+            |How long have you known them and in what role?""",
+        }
+    ),
+)
+def test_no_cells_prove_what_is_private_or_another_s_or_later(role, header):
+    assert recognised_role(header, PROOFS[role]) is None
+
+
 def test_a_term_that_only_some_have_is_not_shown(read):
     assert role_of(read, "Admit Term", "Fall", "Fall") == "context"
     assert role_of(read, "Admit Term", "Fall", "") == "waiting"
