@@ -32,23 +32,26 @@ _WORDS = TICKS | _table(
         "|successful|strong yes|strongly recommend|strongly recommended|awarded|funded|conditional"
         "|unconditional|enrolled|matriculated|deposited|deposit paid|deposit pending"
         "|deposit paid (enroll)|intention to matriculate|matriculation|placed|defer enrollment"
-        "|declined by default|decline by default",
+        "|declined by default|decline by default|prematriculant|award|place",
         NO: "deny|denied|reject|rejected|rejection|refuse|refused|no offer|not offered|not offer"
         "|not admitted|not accepted|not shortlisted|not short listed|not recommended"
         "|do not recommend|do not admit|not approved|not selected|unsuccessful|not successful"
         "|strong no|not awarded|not admit|regret|regretted|turned down"
-        "|not funded|rej|ding|dinged|course full|not moving forward",
+        "|not funded|rej|ding|dinged|course full|not moving forward|no place|no award"
+        "|preliminary rejection",
         WAITLIST: "waitlist|waitlisted|wait list|wait listed|waiting list|wl|reserve|reserve list"
         "|alternate|alternate list",
         WITHDRAWN: "withdrawn|withdraw|withdrew|withdrawal|cancelled|canceled|applicant withdrawal"
-        "|administrative withdrawal|application withdrawn|withdrawn by applicant",
+        "|administrative withdrawal|application withdrawn|withdrawn by applicant"
+        "|withdrew before acceptance",
         Outcome.SKIP: "skip|skipped",
         None: "|na|n/a|#n/a|nan|null|none|pending|undecided|tbd|tbc|defer|deferred|incomplete"
         "|in review|under review|no decision|not decided|submitted|applied|in progress"
         "|awaiting decision|awaiting materials|awaiting submission|awaiting payment"
         "|decision pending|pending decision|pending review|ready for review|defer decision"
         "|new|started|draft|ready to submit|awaiting review|not reviewed|application"
-        "|invitation|invite to interview|invited to interview|interview invited|on hold|to review",
+        "|invitation|invite to interview|invited to interview|interview invited|on hold|to review"
+        "|applicant",
     }
 )
 # Each system's codes, after those that show it to be in use: a lone U may be “unsuccessful”.
@@ -212,6 +215,7 @@ def _compound(typed: str) -> Meanings:
 
 def _words_in(key: str) -> list[str]:
     plain = _UNANSWERED.sub("", re.sub(r"\bwait(?:ing)? list", "waitlist", key))
+    plain = re.sub(r"^(offer|deny) admission\b", r"\1", plain)  # Workday
     return re.findall(r"[^\W\d]+", plain)
 
 

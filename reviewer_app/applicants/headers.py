@@ -48,7 +48,7 @@ _STAGE_WORDS = {
     "shortlist": r"sl|short ?list(?:ed|ing)?(?: for interview)?",
     "recommendation": r"ar|recommend(?:ed|ation)?",
     "offer": r"of|offer(?:ed)?|admit(?:ted)?|accepted|decisions?|outcome|verdict|vote|disposition"
-    r"|admissions?|(?:final|program|admissions?|committee) action"
+    r"|admissions?|(?:final|program|admissions?|committee|latest) action"
     r"|(?<!student )type|status|result|label"
     r"|(?:offered|given|awarded|got) (?:a )?place|place (?:offered|given|awarded)|(?:final )?call"
     r"|awarded|selected|successful|approved|(?:admit|accept) (?:deny|reject)|determination"
@@ -59,7 +59,7 @@ _STAGE = {
         rf"(?:(?:{_READER}|{_PERSON}|final|admissions?|committee|office|human|panel|faculty|local"
         r"|department|university|institution|provider|ucas|selection|program|current|latest|initial"
         r"|last|most|recent|released|official|overall|our|dean|director|board|ad ?com|graduate"
-        r"|school|college|academic|tutor|selector|choice|entry|jury|submission|trustees?|head|fall"
+        r"|school|college|academic|tutor|selector|choice|entry|jury|submission|inst|campus|grad|flow|trustees?|head|fall"
         r"|spring|(?:award|funding|scholarship)(?= decision)|\d+) )*"
         rf"(?:{words})(?: (?:decision|outcome|status|made|name|code|final|description|type|result"
         r"|most|recent|current|latest|released|confirmed|flag|sl|ar|of|y n|yes no"

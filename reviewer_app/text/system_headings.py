@@ -69,7 +69,7 @@ _SHORT_FORMS = dict(
     counsellor=counselor favourite=favorite schools=school postbac=post_bacc
     extracurric=extracurricular stmt=statement txt=text resp=response pref=preference lvl=level
     maths=math mathematics=math prereq=prerequisite prereqs=prerequisites actn=action
-    sci=science extracur=extracurricular
+    sci=science preds=predicted extracur=extracurricular
     ecs=extracurriculars adcom=committee cmte=committee
     """.split()  # noqa: SIM905
 )

@@ -25,21 +25,23 @@ _OF_INPUTS = Vocabulary(
     terms.ACTIVITY_KINDS,
     terms.PROGRAMME_KINDS,
     terms.CHOICES,
-    "scholastic resume cv questionnaire walk trade declared pitch going",
+    "scholastic resume cv questionnaire walk trade declared pitch going brag",
 )
 # Everyday words that make a column another person's, a judgement, or a later event.
 _NOT_SUBMITTED = Vocabulary(
     """teacher mentor coach supervisor employer friend peer professor tutor colleague roommate
-    our_thought note feedback summary opinion view evaluation evaluate verified highlight strength
-    weakness fit reason explain explanation letter report advice result outcome decision offer final
-    given placed placement assignment accept term first_year 1_st_year next actual change changed
-    minimum required requirement average mean target model match additional other else optional
-    issue concern context joined joining since here our_college attended awarded started graduated
-    failed repeated moved hard difficult happened help_you out_of_school them their not each_day
+    our_thought note feedback opinion view evaluation evaluate verified strength weakness fit reason
+    explain explanation letter report advice result outcome decision offer final given placed
+    placement assignment accept term first_year 1_st_year next actual change changed minimum
+    required requirement average mean target model match additional other else optional issue
+    concern context joined joining since here our_college attended awarded started graduated failed
+    repeated moved hard difficult happened help_you out_of_school them their not each_day
     the_application after end_of"""
 )
-_OF_PURSUITS = Vocabulary(terms.ACTIVITIES, "interest talent team resume cv career work role")
-_OF_STUDY = Vocabulary(terms.PROGRAMMES, terms.CHOICES, "study going_for")
+_OF_PURSUITS = Vocabulary(
+    terms.ACTIVITIES, "interest talent team resume cv career work role you_do"
+)
+_OF_STUDY = Vocabulary(terms.PROGRAMMES, terms.CHOICES, "study going_for application_type")
 _STUDIED_BEFORE = Vocabulary(
     terms.SCHOOLING, "current last earned held completed favorite best hardest now"
 )

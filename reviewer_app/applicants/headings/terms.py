@@ -42,7 +42,7 @@ SUBJECTS = Vocabulary(
 OUT_OF = "out_of point_scale scale_of on_a_scale 0_scale 4_scale 5_scale 10_scale 100_scale"
 OVERALL = "overall total cumulative current most_recent recent latest official unofficial verified"
 GPA = Vocabulary(
-    "gpa cgpa ugpa wgpa uwgpa sgpa hsgpa qpa cpi wam grade_point_average grade_average",
+    "bcpm gpa cgpa ugpa wgpa uwgpa sgpa hsgpa qpa cpi wam grade_point_average grade_average",
     "weighted_average_mark average_grade notendurchschnitt admission_average entrance_average",
     "degree_summary_gpa final_high_school_gpa",
 )
@@ -57,8 +57,8 @@ GPA_KINDS = Vocabulary(
     standardized equivalent us last_60 credit hour upper_division post_bacc post_baccalaureate
     baccalaureate convert score number obtained nursing last_two last_2 percent percentage
     academic_core school_reported uc csu cal_grant 9_11 10_11 10_12 9_12 rank_1 maximum_of best
-    earned to_date as_of_last_semester through last_45 last_30 last_90 srar stars wes evaluated
-    by_year""",
+    earned to_date as_of_last_semester through local ba bs last_school_attended at last_45 last_30
+    last_90 srar stars wes evaluated by_year""",
 )
 TESTS = Vocabulary(
     """sat act psat clt gre gmat lsat mcat dat oat pcat casper ielts toefl pte duolingo det cael
@@ -89,18 +89,19 @@ TEST_PARTS = Vocabulary(
     dm ar mcq multiple_choice situational_judgment psych soc chem phys bio biochem foundation
     analysis skill a_2 literacy conversation production ed edition version attempt sitting first
     second english_test language proficiency all_india air self testing standardized old concordance
-    concord reading_and_writing e_rw actual estimated hi eng read cr aa pat ts decile stanine
+    concord reading_and_writing e_rw actual estimated s hi eng read cr aa pat ts decile stanine
     selection_index mean_sas ck core paper grade raw standard lang language_arts sum""",
 )
 EXAMS = Vocabulary(
     """gcea gceo gce gcse igcse a_level as_level o_level alevel olevel h_1 h_2 h_3 ib ibdp ap btec
     international_baccalaureate advanced_placement higher advanced_higher national_5 abitur
     leaving_certificate leaving_cert baccalaureate baccalaureat matura cbse wassce hkdse spm stpm
-    predicted predicted_grade degree_class degree_classification class_of_degree degree_average
-    degree_grade degree_result qualification_score qualification_grade qualification_result epq waec
-    neco kcse csec cape_result ncea vce icse isc cxc school_certificate degree_mark degree_outcome
-    exam_result exam_grade examination_result subject_grade course_grade school_grade school_result
-    school_mark academic_result subject_and_grade"""
+    predicted predicted_grade degree_class degree_classification class_of_degree
+    class_of_first_degree grade_are_you_working degree_average degree_grade degree_result
+    qualification_score qualification_grade qualification_result epq waec neco kcse csec cape_result
+    ncea vce icse isc cxc school_certificate degree_mark degree_outcome exam_result exam_grade
+    examination_result subject_grade course_grade school_grade school_result school_mark
+    academic_result subject_and_grade"""
 )
 RESULTS = Vocabulary("grade result mark qualification subject transcript coursework")
 GRADE_KINDS = Vocabulary(
@@ -114,8 +115,8 @@ GRADE_KINDS = Vocabulary(
     pending highest exam examination test score point average mean best top three core bonus hl sl
     higher_level standard_level tok ee scottish extended_essay equivalent classification summary
     profile with taken taking e_g letter percent percentage aggregate teacher_predicted a_2
-    school_predicted predicted_final final_exam title level sat_so_far sitting you_studying
-    completed held on_entry entry_qualification course completed_qualification""",
+    school_predicted predicted_final final_exam title level sat_so_far sitting you_studying studying
+    now working completed held on_entry entry_qualification course completed_qualification""",
 )
 ESSAYS = Vocabulary(
     """essay piq personal_insight personal_statement personal_comment personal_narrative sop ps
@@ -127,7 +128,8 @@ ESSAYS = Vocabulary(
     short_response writing_sample cover_letter writing_supplement written_response pers_statement
     artist_statement teaching_statement autobiographical_statement letter_of_interest
     letter_of_application application_letter project_proposal project_narrative proposal_narrative
-    research_plan statement_of_grant_purpose prompt_response response_to_prompt written_work"""
+    research_plan statement_of_grant_purpose prompt_response response_to_prompt written_work
+    lsat_writing meaningful_experience_remark"""
 )
 THEMES = Vocabulary(
     """statement motivation goal aspiration objective research_interest study_plan career_plan
@@ -151,7 +153,7 @@ ESSAY_KINDS = Vocabulary(
     analytical argumentative scholar fellowship engineering nursing business medicine law science
     art opportunity barrier subject_interest academic_subject strong_candidate educational_barrier
     problem_solving resilience collaboration ethic vision plain creative_side talent_or_skill
-    significant_challenge questionnaire entrance lnat lsat sat act video_essay_transcript
+    significant_challenge excerpt questionnaire entrance lnat lsat sat act video_essay_transcript
     topic_response application_form""",
 )
 ACTIVITIES = Vocabulary(
@@ -164,7 +166,8 @@ ACTIVITIES = Vocabulary(
     presentation role_and_responsibility preparation_program hobby job_history voluntary_work
     super_curricular athletic certification enrichment shadowing_experience office_held exhibition
     performance_experience student_organization professional_membership professional_affiliation
-    career_history prior_research resume_highlight where_have_you_worked do_outside_of_school"""
+    career_history prior_research resume_highlight where_have_you_worked membership commitment 4_h
+    ffa do_outside_of_school"""
 )
 ACTIVITY_KINDS = Vocabulary(
     ACTIVITIES,
@@ -176,8 +179,9 @@ ACTIVITY_KINDS = Vocabulary(
     per line each outside class organization including date year skill done about team part_of
     belong_to lesson last two four past over since organisation music art volunteer voluntary summer
     part_time full_time please_list such_as spent commitment brief national regional
-    international_award what_you_did out_of_school after_school previous prior past selected lab
-    laboratory coding programming healthcare patient_care industry fellowship so_far list""",
+    international_award what_you_did prep drama etc out_of_school after_school previous prior past
+    selected lab laboratory coding programming healthcare patient_care industry fellowship so_far
+    list""",
 )
 ACTIVITY_PARTS = Vocabulary(
     ACTIVITY_KINDS,
@@ -193,7 +197,7 @@ PROGRAMMES = Vocabulary(
     applied_for applying_for apply_to apply_for to_study intended_field first_choice second_choice
     1_st_choice 2_nd_choice preferred_stream preferred_branch branch_preference preferred_track
     track_applied route_code subject_choice chosen_subject specialism subject_applied specialty
-    speciality subplan plan_description"""
+    speciality subplan plan_description you_be_studying"""
 )
 PROGRAMME_KINDS = Vocabulary(
     PROGRAMMES,
@@ -216,7 +220,7 @@ FIELDS_OF_STUDY = Vocabulary(
     """engineering nursing medicine law architecture education finance marketing management mba
     neuroscience biochemistry data_science robotic journalism communication theatre dance film
     pharmacy dentistry public_health agriculture linguistics anthropology classics design poetry
-    fiction painting sculpture astronomy ecology genetic stem public_policy""",
+    fiction painting sculpture astronomy ecology genetic stem jd md public_policy""",
 )
 MARKS = Vocabulary("rating score mark rubric rate")
 MARK_KINDS = Vocabulary(

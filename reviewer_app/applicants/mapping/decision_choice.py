@@ -14,7 +14,7 @@ _PLAIN = r"decisions?|outcome|offer|offered|short ?list\w*|admit|admitted|verdic
 # With one of these the cells must speak: “Decision Released” is a tick, and “Admit Type” a plan.
 _VAGUE = (
     r"type|status|state|stage|result|label|call|determination|released|confirmed|decision made"
-    r"|sl|ar|of|selection|(?:award|funding|scholarship) decision"
+    r"|sl|ar|of|text|selection|(?:award|funding|scholarship) decision"
 )
 # “Student Decision” and “Offer Accepted” are the applicant's reply.
 _REPLY = r"(?:student|applicant|candidate) decision|offer (?:accepted|outcome|decision)"

@@ -33,6 +33,8 @@ def table(**columns):
         ({"Award_Status": "Awarded|Not awarded"}, None),
         ({"Scholarship_Decision": "Awarded|Denied", "Status": "Admit|Deny"}, None),
         ({"Review_Vote": "Strong|Weak", "Pipeline_stage": "Accepted|Not moving forward"}, None),
+        ({"Offer_Text": "ABB|AAA", "Inst_Decision": "C|R"}, None),
+        ({"Latest_Action": "Offer Admission|Deny Admission"}, None),
         ({"Awarded?": "Y|N"}, None),
         ({"Place_offered": "Yes|No"}, None),
         ({"Stage": "Admitted|Denied"}, None),
