@@ -1,23 +1,18 @@
 """The committee pack as a PDF, laid out by Qt's text engine. It needs no display."""
 
-import math
 import sys
+from collections.abc import Callable
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QLocale
 from PySide6.QtGui import (
-    QColor,
-    QFont,
     QFontDatabase,
-    QFontMetrics,
     QGuiApplication,
     QImage,
     QPageSize,
-    QPainter,
-    QPdfWriter,
     QTextDocument,
 )
 
@@ -31,20 +26,20 @@ from reviewer_app.reports.packs.bookmarks import Bookmark, write_with_bookmarks
 from reviewer_app.reports.packs.contents import (
     CHART_SCALE,
     CHART_WIDTH,
-    TEMPLATES,
     footer,
     pack_cases,
     pack_insights,
     parts,
 )
+from reviewer_app.reports.packs.pdf_pages import GAP, Pages
 from reviewer_app.reports.report import Report
 
-_MARGINS = QMarginsF(48, 42, 48, 63)  # in pixels, at 96 an inch
 _PAPER = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
-_FAMILIES = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Nimbus Sans", "Arial"]
-_FULLNESS = (1, 0.8, 0.55, 0.25, 0.05)  # how much of a case's evidence to try to fit on its page
 _LISTED_A_PAGE = 36
-_NO_FONT = "Some characters here have no font on this computer; the HTML pack keeps them."
+_QUOTED = 0.53  # of a page's width
+# A first guess at what fills a pixel of a column's height, once its heading has had its room.
+_CHARACTERS, _FACTS, _HEADING = 3.3, 1 / 20, 140
+_LEAST_ROOM = 260  # for the evidence, however long the notes are
 
 
 def write(report: Report, path: Path, progress: Progress) -> None:
@@ -64,7 +59,7 @@ def write(report: Report, path: Path, progress: Progress) -> None:
     )
     paper = QPageSize(_PAPER[report.cover.paper or ("letter" if in_the_americas else "a4")])
     bookmarks: list[Bookmark] = []
-    with closing(_Pages(pdf, paper, footer(report))) as pages:
+    with closing(Pages(pdf, paper, footer(report))) as pages:
         bookmarks.append(Bookmark("Findings", pages.add(pages.document(macros.cover(cases)))))
         pages.turn()
         listed = in_batches(cases, _LISTED_A_PAGE, "Listing the cases", progress)
@@ -74,7 +69,7 @@ def write(report: Report, path: Path, progress: Progress) -> None:
         for done, case in enumerate(cases):
             progress("Writing the pages", done, len(cases))
             pages.turn()
-            first = pages.add(_case_document(pages, macros, case, done + 1))
+            first = _add_case(pages, macros, case, done + 1)
             bookmarks.append(Bookmark(f"{done + 1}. {case.applicant.id}", first, inner=True))
         for section in sections:
             pages.turn()
@@ -94,16 +89,32 @@ def _application() -> object:
     return QGuiApplication.instance() or QGuiApplication(["second-reader", "-platform", platform])
 
 
-def _case_document(pages: _Pages, macros: Any, case: Case, number: int) -> QTextDocument:
-    """Show less evidence until the case fits a page. Notes are never cut, so they may run on."""
-    for fullness in _FULLNESS:
-        document = pages.document(macros.case_page(case, number, fullness))
-        if document.size().height() <= pages.body.height():
-            return document
-    return pages.document(macros.case_page(case, number, _FULLNESS[0]))
+def _add_case(pages: Pages, macros: Any, case: Case, number: int) -> int:
+    """Show as much evidence as fits the page. Notes are never cut, so they may run on."""
+    head = pages.document(macros.case_head(case, number))
+    tail = pages.document(macros.notes_and_resolution(case))
+    room = pages.body.height() - head.size().height() - tail.size().height() - 2 * GAP
+    room, width = max(room, _LEAST_ROOM), pages.body.width()
+
+    def fitted(html: Callable[[int], str], amount: float, width: float) -> QTextDocument:
+        while True:
+            document = pages.document(html(int(amount)), width=width)
+            if (height := document.size().height()) <= room or amount < 1:
+                return document
+            amount *= 0.93 * room / height
+
+    quoted = fitted(partial(macros.quoted, case), room * _CHARACTERS, width * _QUOTED)
+    columns = [] if quoted.isEmpty() else [quoted]
+    width -= sum(each.textWidth() + GAP for each in columns)
+    columns.append(fitted(partial(macros.side_by_side, case), (room - _HEADING) * _FACTS, width))
+    first = pages.add(head)
+    pages.add(*columns)
+    if not tail.isEmpty():
+        pages.add(tail)
+    return first
 
 
-def _add_insights(pages: _Pages, macros: Any, section: Section, progress: Progress) -> int:
+def _add_insights(pages: Pages, macros: Any, section: Section, progress: Progress) -> int:
     """Return the page on which they start."""
     starts = []
     for done, insight in enumerate(section.insights):
@@ -115,99 +126,3 @@ def _add_insights(pages: _Pages, macros: Any, section: Section, progress: Progre
             pages.add(pages.document(html, image.convertToFormat(QImage.Format.Format_RGB32)))
         )
     return starts[0]
-
-
-@cache
-def _style_sheet() -> str:
-    return (TEMPLATES / "pack.css").read_text(encoding="utf-8")
-
-
-@cache
-def _font(pixels: int) -> QFont:
-    font = QFont(_FAMILIES)
-    font.setStyleHint(QFont.StyleHint.SansSerif)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    font.setPixelSize(pixels)
-    return font
-
-
-class _Pages:
-    """An open PDF, to which documents are added from the top of a page down."""
-
-    def __init__(self, pdf: QBuffer, paper: QPageSize, footer_text: str) -> None:
-        self.body = QRectF(paper.rectPixels(96)).marginsRemoved(_MARGINS)
-        self._footer = QRectF(self.body.left(), self.body.bottom() + 8, self.body.width(), 18)
-        self._footer_text = footer_text
-        self._metrics = QFontMetrics(_font(12))
-        self._writer = QPdfWriter(pdf)
-        self._writer.setTitle("Second Reader committee pack")
-        self._writer.setCreator("Second Reader")
-        self._writer.setPageSize(paper)
-        self._writer.setPageMargins(QMarginsF())
-        self._writer.setResolution(96)
-        self._painter = QPainter(self._writer)
-        self._painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        self._number, self._used, self._warned = 1, 0.0, False
-        self._draw_footer()
-
-    def close(self) -> None:
-        self._painter.end()
-
-    def document(self, html: str, chart: QImage | None = None) -> QTextDocument:
-        document = QTextDocument(undoRedoEnabled=False)
-        document.setLayoutEnabled(False)  # or each of these settings lays it out again
-        document.setDocumentMargin(0)
-        document.setUseDesignMetrics(True)
-        document.setDefaultFont(_font(12))
-        document.setDefaultStyleSheet(_style_sheet())
-        if chart is not None:
-            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("chart"), chart)
-        document.setTextWidth(self.body.width())
-        document.setHtml(f"<body>{html}</body>")
-        document.setLayoutEnabled(True)
-        return document
-
-    def turn(self) -> None:
-        """Start whatever comes next on a new page."""
-        self._used = math.inf
-
-    def add(self, document: QTextDocument) -> int:
-        """Add a document below the last if it fits, or else on a new page. Return its first."""
-        height = document.size().height()
-        if height > self.body.height():
-            document.setPageSize(QSizeF(self.body.size()))
-        for page in range(document.pageCount()):
-            if page or (self._used and self._used + height > self.body.height()):
-                self._new_page()
-            shown = QRectF(0, page * self.body.height(), self.body.width(), self.body.height())
-            self._painter.save()
-            self._painter.translate(self.body.left(), self.body.top() + self._used - shown.top())
-            document.drawContents(self._painter, shown)
-            self._painter.restore()
-        self._used += height + 18
-        self._warn_of_missing_glyphs(document.toPlainText())
-        return self._number - document.pageCount()
-
-    def _new_page(self) -> None:
-        self._writer.newPage()
-        self._number, self._used, self._warned = self._number + 1, 0.0, False
-        self._draw_footer()
-
-    def _draw_footer(self) -> None:
-        self._painter.setFont(_font(10))
-        self._painter.setPen(QColor(LIGHT.muted))
-        room = round(self._footer.width()) - 70
-        text = self._painter.fontMetrics().elidedText(
-            self._footer_text, Qt.TextElideMode.ElideRight, room
-        )
-        self._painter.drawText(self._footer, Qt.AlignmentFlag.AlignLeft, text)
-        self._painter.drawText(self._footer, Qt.AlignmentFlag.AlignRight, f"Page {self._number}")
-
-    def _warn_of_missing_glyphs(self, text: str) -> None:
-        """Qt draws a box for such a character and reports nothing."""
-        letters = (each for each in set(text) if not each.isascii() and each.isalnum())
-        if not self._warned and not all(self._metrics.inFontUcs4(ord(each)) for each in letters):
-            self._warned = True
-            self._painter.drawText(
-                self._footer.translated(0, 14), Qt.AlignmentFlag.AlignLeft, _NO_FONT
-            )
