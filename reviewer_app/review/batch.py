@@ -143,5 +143,5 @@ def opened_cohort(
             raise InputError(f"{sources[0]} has no applicants yet. Import some first.")
         progress("Reading the workspace", 0, 0)
         store.log("read for training")
-        cohort = Cohort(columns, store.applicants(store.roster().ids))
+        cohort = Cohort(columns, store.applicants(store.ids()))
         yield cohort if columns_path else with_ratings(cohort, store), StoredVectors(store)

@@ -109,6 +109,9 @@ class Store:
             backups.back_up(self.database, retention.BEFORE_IMPORT, progress)
         self.write(importing.change_columns, self.person, before, after, reread, progress)
 
+    def ids(self) -> list[str]:
+        return self.read(loading.load_ids)
+
     def roster(self) -> Roster:
         return self.read(loading.load_roster)
 

@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer_app.core.progress import Progress, quiet
+from reviewer_app.core.progress import Progress, in_batches, quiet
 from reviewer_app.flags.similarity.space import UNIT, Space
 from reviewer_app.statistics.blas import one_blas_thread
 
 K = 5  # the neighbours of the consistency score
 KEPT = 24  # enough that K of them are usually decided
 
+_STEP = "Finding similar applicants"
+_WORTH_MENDING = 0.25  # of the rows; a search for everyone uses each distance twice, on all cores
 _TILE = 768  # applicants a side; a tile of distances stays in the processor's cache
 # A match is one integer: its row in the tile, then its distance, then its place among the
 # candidates. One sort therefore ranks a tile's matches and breaks their ties.
@@ -54,11 +56,34 @@ def nearest(space: Space, progress: Progress = quiet) -> Nearest:
         for wave in sorted(waves):
             for _ in workers.map(_compare_tile, waves[wave]):
                 done += 1
-                progress("Finding similar applicants", done, total)
+                progress(_STEP, done, total)
     found = _nobody(len(space.order), KEPT)
     for members, best in zip(groups, bests, strict=True):
         found.index[members], found.similarity[members] = _read(best, members)
     return found
+
+
+def nearest_again(
+    space: Space, known: Nearest, fresh: np.ndarray, progress: Progress = quiet
+) -> tuple[Nearest, np.ndarray]:
+    """Return what `nearest` would, and which rows [N] were searched for to get it.
+
+    `known` must be right among the rows that are not `fresh` [N], the new and the changed.
+    """
+    again = fresh | np.pad(fresh, (0, 1))[known.index].any(axis=1)
+    for members in space.members if again.mean() < _WORTH_MENDING else ():
+        old, new = members[~again[members]], members[fresh[members]]
+        if len(old) and len(new):
+            closest = _search(space, old, new, 1).similarity[:, 0]
+            again[old] = (closest >= known.similarity[old, -1]) | (known.index[old, -1] < 0)
+    if again.mean() >= _WORTH_MENDING:
+        return nearest(space, progress), np.ones_like(fresh)
+    found = Nearest(known.index.copy(), known.similarity.copy())
+    found.index[again], found.similarity[again] = -1, -1
+    for members in space.members:
+        for rows in in_batches(members[again[members]], _TILE, _STEP, progress):
+            found.index[rows], found.similarity[rows] = _search(space, rows, members, KEPT)
+    return found, again
 
 
 def nearest_among(space: Space, known: Nearest, allowed: np.ndarray, rows: np.ndarray) -> Nearest:
@@ -80,7 +105,7 @@ def nearest_among(space: Space, known: Nearest, allowed: np.ndarray, rows: np.nd
         for group in np.unique(space.group[rows[short]]):
             if group in members_of:
                 places = short[space.group[rows[short]] == group]
-                searched = _search(space, rows[places], members_of[group])
+                searched = _search(space, rows[places], members_of[group], K)
                 found.index[places], found.similarity[places] = searched
     return found
 
@@ -97,8 +122,8 @@ def _compare_tile(tile: _Tile) -> None:
 
 
 @one_blas_thread()
-def _search(space: Space, rows: np.ndarray, members: np.ndarray) -> Nearest:
-    best = _no_matches(len(rows), K)
+def _search(space: Space, rows: np.ndarray, members: np.ndarray, kept: int) -> Nearest:
+    best = _no_matches(len(rows), kept)
     asking = _extended(space, rows)
     own_place = np.full(len(space.order), -1)
     own_place[members] = np.arange(len(members))

@@ -13,14 +13,13 @@ from reviewer_app.core.progress import Progress, in_batches
 from reviewer_app.core.settings import Weights
 from reviewer_app.flags.pool import Pool
 from reviewer_app.flags.similarity import profiles
-from reviewer_app.flags.similarity.neighbours import Nearest, nearest
+from reviewer_app.flags.similarity.neighbours import Nearest
 from reviewer_app.flags.similarity.space import Space, build_space
-from reviewer_app.review.analysis.assessor import Assessed, Assessor, content_digest
+from reviewer_app.review.analysis.assessor import Assessed, Assessor
 from reviewer_app.review.analysis.decided import Decided
 from reviewer_app.review.analysis.doubtful_inputs import DoubtfulInput, compared_columns
 from reviewer_app.review.analysis.source import Source
-
-_LINK = np.dtype([("key", "<i4"), ("similarity", "<f4")])
+from reviewer_app.review.analysis.stored_neighbours import neighbours_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,14 +67,9 @@ def analyse(
 ) -> Analysis:
     """Work out what the source does not hold already, and leave it there for next time."""
     columns = compared_columns(columns, [each.field for each in doubts if each.left_out])
-    made_by = _describer(columns)
     described = profiles_of(source, roster.ids, columns, progress)
     space = build_space(described, roster.ids, roster.labels, columns, weights)
-    found_by = _digest(made_by, columns.compare_within, weights, content_digest(roster))
-    near = _stored_nearest(source, roster, found_by)
-    if near is None:
-        near = nearest(space, progress)
-        _store_nearest(source, roster, found_by, near, progress)
+    near = neighbours_of(source, roster, space, progress)
     alone = Analysis(columns, space, near, np.full(len(roster.ids), np.nan), None, (), 0, doubts)
     if assessor is None:
         return alone
@@ -85,12 +79,9 @@ def analyse(
     return replace(alone, model_stage=assessor.stage).with_assessed(assessor.so_far())
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
-
-
 def _describer(columns: ColumnMap) -> str:
-    return _digest(profiles.VERSION, columns.input_roles, columns.scales, columns.scale_columns)
+    parts = profiles.VERSION, columns.input_roles, columns.scales, columns.scale_columns
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
 
 
 def profiles_of(
@@ -106,24 +97,3 @@ def profiles_of(
             source.put_cached("profile", made_by, described, applicants)
         known |= described
     return [known[id] for id in ids]
-
-
-def _store_nearest(
-    source: Source, roster: Roster, found_by: str, near: Nearest, progress: Progress
-) -> None:
-    links = np.empty(near.index.shape, _LINK)  # [N, M]
-    links["key"] = np.array([*roster.keys, -1])[near.index]  # the padding, -1, stays -1
-    links["similarity"] = near.similarity
-    for rows in in_batches(range(len(links)), 5000, "Noting similar applicants", progress):
-        source.put_cached("neighbours", found_by, {roster.ids[i]: links[i].tobytes() for i in rows})
-
-
-def _stored_nearest(source: Source, roster: Roster, found_by: str) -> Nearest | None:
-    stored = source.cached("neighbours", found_by)
-    if len(stored) < len(roster.ids):
-        return None
-    joined = b"".join(stored[id] for id in roster.ids)
-    links = np.frombuffer(joined, _LINK).reshape(len(roster.ids), -1)
-    row_of_key = np.full(max(roster.keys) + 2, -1, np.int32)
-    row_of_key[roster.keys] = np.arange(len(roster.keys))
-    return Nearest(index=row_of_key[links["key"]], similarity=links["similarity"].copy())

@@ -68,7 +68,7 @@ def plan_import(
 ) -> Changes:
     store = into._store if isinstance(into, Review) else into
     store.require_director("import applicants")
-    held = store.roster().ids
+    held = store.ids()
     fitted = fitted_to(cohort, held)
     if is_sample(held) and not is_sample([each.id for each in fitted.applicants]):
         # The sample's model would assess them.

@@ -43,6 +43,10 @@ def check_text(fields: str, checksum: int) -> None:
         raise ChecksumError
 
 
+def load_ids(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(applicants.c.id).order_by(applicants.c.key)))
+
+
 def load_roster(connection: Connection) -> Roster:
     columns = load_columns(connection) or ColumnMap(id="")
     table = applicants.c
