@@ -63,12 +63,15 @@ class Officer:
             assert time.monotonic() < deadline, f"Timed out. On screen:\n{self.words()}"
             time.sleep(0.001)
 
+    def is_busy(self):
+        return not self.window.tasks.idle
+
     def settle(self, seconds=None):
         """Wait until no work is in hand or about to start."""
         calm = []
 
         def is_calm():
-            if not self.window.tasks.idle:
+            if self.is_busy():
                 calm.clear()
                 return False
             soon = any(t.isActive() and t.isSingleShot() for t in self.window.findChildren(QTimer))

@@ -39,8 +39,8 @@ _WORDS = TICKS | _table(
         "|strong no|not awarded|not admit|regret|regretted|turned down"
         "|not funded|rej|ding|dinged|course full|not moving forward|no place|no award"
         "|preliminary rejection",
-        WAITLIST: "waitlist|waitlisted|wait list|wait listed|waiting list|wl|reserve|reserve list"
-        "|alternate|alternate list",
+        WAITLIST: "waitlist|waitlisted|wait list|wait listed|waiting list|wl|w/l|reserve"
+        "|reserve list|alternate|alternate list",
         WITHDRAWN: "withdrawn|withdraw|withdrew|withdrawal|cancelled|canceled|applicant withdrawal"
         "|administrative withdrawal|application withdrawn|withdrawn by applicant"
         "|withdrew before acceptance",
@@ -50,8 +50,8 @@ _WORDS = TICKS | _table(
         "|awaiting decision|awaiting materials|awaiting submission|awaiting payment"
         "|decision pending|pending decision|pending review|ready for review|defer decision"
         "|new|started|draft|ready to submit|awaiting review|not reviewed|application"
-        "|invitation|invite to interview|invited to interview|interview invited|on hold|to review"
-        "|applicant",
+        "|invitation|invite to interview|invited to interview|interview invited|on hold"
+        "|to review|needs review|applicant",
     }
 )
 # Each system's codes, after those that show it to be in use: a lone U may be “unsuccessful”.
@@ -89,7 +89,7 @@ _SUBMITTABLE = {"new", "in progress", "accepted", "declined", "withdrawn", "comp
 _STEPS = {
     word: step
     for step, words in {
-        "A": "admit admitted admission",
+        "A": "admit admitted admission acceptance",
         "O": "offer offered",
         "C": "accept accepted",  # the office's word or the applicant's
         "N": "deny denied reject rejected refused unsuccessful",

@@ -77,12 +77,14 @@ class Bench:
         before = self.officer.presenter.queue
         return self.until_drawn(act, lambda: self.officer.presenter.queue is not before)
 
-    def next_applicant(self):
+    def next_applicant(self, highlighted=True):
         officer, before = self.officer, self.officer.reading.case.applicant.id
-        return self.until_drawn(
-            lambda: officer.press("J", wait=False),
-            lambda: officer.reading.case.applicant.id != before and officer.page.placed,
-        )
+
+        def is_shown():
+            is_next = officer.reading.case.applicant.id != before
+            return is_next and (officer.page.placed or not highlighted)
+
+        return self.until_drawn(lambda: officer.press("J", wait=False), is_shown)
 
     def decision(self):
         officer = self.officer

@@ -66,8 +66,8 @@ _WORDS = Vocabulary(
     respect responsibility result reveal reward right risk role roommate rule run ran scholar
     scholarship school see saw seen seek sense serve service session set setback shape show shown
     side significant significance simple situation skill small social society solution solve song
-    spare spark speak special specific spend spent sport stand start step strength strong student
-    studies study style subject succeed success successful suit summer supervisor surprise
+    spare spark speak special specific spend spent sport stand start step stop strength strong
+    student studies study style subject succeed success successful suit summer supervisor surprise
     surprising system tackle take took taken talent task teach taught teacher team teammate mate
     teamwork technical technology term test thank thankful theory thing think thought time tool town
     track train travel trip true trust try tried turn type undergraduate understand understood

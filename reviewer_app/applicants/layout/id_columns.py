@@ -20,6 +20,7 @@ _OWN_EMAIL = (
 )
 _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 _CODE = re.compile(r"[\w/-]*\d[\w/-]*|[a-z]{20,}")
+_AMOUNTS = "sai|efc|amount|funds?|salary|need|balance|cost|usd|disbursement|total"
 _ROWS_READ = 200
 
 
@@ -77,6 +78,7 @@ def lasting_columns(headers: Sequence[str], rows: Sequence[Row]) -> tuple[str, .
         is_unique = len(set(cells)) == len(rows[:_ROWS_READ]) and not all(
             cell.isdigit() and len(cell) < 5 for cell in cells
         )
+        is_unique = is_unique and not says(header, _AMOUNTS)
         may_be_id = index == 0 or is_unique or says(header, "id|no|number|code|ref")
         if may_be_id and _holds_codes(header, cells):
             return ()
@@ -109,7 +111,9 @@ def holds_applications(headers: Sequence[str]) -> bool:
 
 
 def _holds_codes(header: str, cells: Sequence[str]) -> bool:
-    is_other = kind_of(header) is not Kind.UNKNOWN or forms_of(header) or says(header, "date|time")
+    # Salesforce calls a record's number its name.
+    is_known = kind_of(header) is not Kind.UNKNOWN and not says(header, "^application name$")
+    is_other = is_known or forms_of(header) or says(header, "date|time")
     return not is_other and bool(cells) and all(map(_CODE.fullmatch, cells))
 
 

@@ -1,8 +1,10 @@
 """Erasing applicants from a workspace, from its free space and from its backups."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection, delete, select, update
@@ -60,9 +62,9 @@ def erase(database: Database, person: str, ids: Sequence[str], progress: Progres
         changed = _change_backups(database, erase_in_backup, progress)
     progress("Erasing from the workspace", 0, 0)
     erase_in(database, ids)
-    sweep(database)
     # Another window may have made a backup in between.
     changed |= _change_backups(database, erase_in_backup, progress, skip=held)
+    sweep(database)
     return Erasure(len(changed), sorted(doubts))
 
 
@@ -96,8 +98,42 @@ def erase_mentions(
 
 
 def sweep(database: Database) -> None:
-    """Rewrite the database if erased text may still lie in its free space."""
-    if not database.run(lambda connection: connection.scalar(select(workspace.c.unswept))):
+    """Rewrite the workspace and its backups, side by side, where erased text may lie unused."""
+    if isinstance(database, FileDatabase):
+        copies = backups.copies_of(database)
+        with ThreadPoolExecutor(1) as beside:
+            others = beside.map(partial(_sweep_backup, database.passphrase), copies)
+            _rewrite(database)
+            list(others)
+    else:
+        _rewrite(database)
+    _mark_swept(database)  # last, so that the next opening finishes the backups too
+
+
+def finish_interrupted(database: Database) -> None:
+    """Sweep after an erasure that was cut short. A full or read-only disk must still open."""
+    with suppress(StorageError):
+        if _is_unswept(database):
+            sweep(database)
+
+
+def _sweep_backup(passphrase: str | None, path: Path) -> None:
+    try:
+        with FileDatabase(path, passphrase) as backup:
+            _rewrite(backup)
+            _mark_swept(backup)
+    except PassphraseError:
+        pass  # nothing can have been erased in it
+    except InputError:
+        backups.remove(path)
+
+
+def _is_unswept(database: Database) -> bool:
+    return bool(database.run(lambda connection: connection.scalar(select(workspace.c.unswept))))
+
+
+def _rewrite(database: Database) -> None:
+    if not _is_unswept(database):
         return
     with database.raw() as raw:
         if isinstance(database, FileDatabase):
@@ -105,14 +141,12 @@ def sweep(database: Database) -> None:
             raw.execute("VACUUM")
         else:
             raw.execute(f"VACUUM FULL search, {', '.join(schema.metadata.tables)}")
-    swept = update(workspace).values(unswept=False)
-    database.run(lambda connection: connection.execute(swept), write=True)
 
 
-def finish_interrupted(database: Database) -> None:
-    """Sweep after an erasure that was cut short. A full or read-only disk must still open."""
-    with suppress(StorageError):
-        sweep(database)
+def _mark_swept(database: Database) -> None:
+    if _is_unswept(database):
+        swept = update(workspace).values(unswept=False)
+        database.run(lambda connection: connection.execute(swept), write=True)
 
 
 @contextmanager
@@ -186,7 +220,6 @@ def _change_backups(
             with FileDatabase(path, database.passphrase) as backup:
                 if change(backup):
                     changed.add(path)
-                sweep(backup)
         except InputError as error:
             if isinstance(error, PassphraseError) and not backups.is_own(database, path):
                 locked.add(str(path.parent))

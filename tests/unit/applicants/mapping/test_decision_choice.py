@@ -54,6 +54,7 @@ def test_the_column(read, columns, expected):
     [
         ("Admit/Decline|Admit - EA|WL Admit|Admit with Scholarship|Defer/Admit", "yes " * 5),
         ("Offer declined|Accepted from waitlist|Conditional offer|Deposit Paid|✓", "yes " * 5),
+        ("Withdrew After Acceptance|Withdrew Before Acceptance|W/L", "yes withdrawn waitlist"),
         ("Deny - RD|Waitlist/Deny|Reject (course full)", "no no no"),
         ("Waitlist/Accept|Waitlist/Withdraw|Deferred to RD", "waitlist withdrawn None"),
         ("CF|UI|U|REJ|RBD", "yes yes yes no no"),
