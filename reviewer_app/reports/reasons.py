@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.values.activities import wording_of
 from reviewer_app.applicants.values.facts import value_of
 from reviewer_app.core.phrases import one_line
 from reviewer_app.core.records import Assessment, Case, Explanation, Part, Passage
@@ -82,6 +83,11 @@ def chance_in_words(points: int) -> str:
     return percent_words(points / 100)
 
 
+def points_of(effect: float, probability: float) -> float:
+    """Return how many points the chance of a yes would lose without something."""
+    return 100 * (probability - float(chance_of(log_odds_of(np.array(probability), 1e-9) - effect)))
+
+
 def account_of(case: Case, columns: ColumnMap) -> Account | None:
     explanation, probability = case.explanation, (case.assessment or Assessment(None)).probability
     if explanation is None or probability is None:
@@ -119,6 +125,7 @@ def _of_part(part: Part, case: Case, explanation: Explanation, columns: ColumnMa
     if field in columns.prose:
         told = tuple(w.passage for w in telling_passages(explanation) if w.passage.field == field)
         quote = told[0].text_in(case.applicant) if told else ""
+        quote = wording_of(quote) if field in columns.entries else quote
         return Reason(heading, points, told[0] if told else whole, part.typical, told, quote)
     evidence: tuple[Passage, ...] = (whole,)
     if field in columns.grades:
@@ -143,10 +150,9 @@ def _shown(case: Case, field: str, columns: ColumnMap) -> str:
 def _by_omission(
     case: Case, explanation: Explanation, probability: float, columns: ColumnMap
 ) -> list[Reason]:
-    log_odds = log_odds_of(np.array(probability), 1e-9)
     weights = [*((each.passage, each.effect) for each in explanation.passages), *explanation.facts]
     sized = [
-        (100 * (probability - float(chance_of(log_odds - effect))), passage)
+        (points_of(effect, probability), passage)
         for passage, effect in weights
         if passage.field not in columns.compare_within
     ]

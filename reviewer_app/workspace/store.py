@@ -72,6 +72,10 @@ class Store:
     def set_setting(self, key: str, value: object, *, personal: bool = False) -> None:
         self.write(office.save_setting, self.person, self.person if personal else "", key, value)
 
+    def remember(self, key: str, value: object) -> None:
+        """Save a setting that was worked out. Nobody chose it, so it is not for the record."""
+        self.write(office.save_unlogged, "", key, value)
+
     def bundle(self) -> bytes | None:
         """Return the bundle's content. A committee's readers get None."""
         return self.read(office.load_bundle) if self.is_director else None

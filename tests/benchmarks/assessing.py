@@ -103,7 +103,7 @@ def drive(workspace, with_a_pdf):
     bench = Bench(officer)
     with bench.long_action("Open, until the model is assessing"):
         officer.open_workspace(workspace)
-        officer.until(lambda: officer.presenter.review.analysis is not None)
+        officer.until(lambda: officer.presenter and officer.presenter.review.analysis)
         officer.settle()
     assessor = officer.presenter.review.own_assessor
     with bench.long_action("Start auditing"):

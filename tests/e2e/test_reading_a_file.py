@@ -141,7 +141,7 @@ def test_it_fits_a_small_laptop_and_every_control_has_a_name(auditor):
     for key in ("Ctrl+1", "Ctrl+3", "Ctrl+1", "Esc"):
         auditor.press(key)
         least = auditor.window.minimumSizeHint()
-        assert least.width() <= 960 and least.height() <= 500  # 1920 by 1080 at 200%
+        assert least.width() <= 683 and least.height() <= 344  # 1366 by 768 at 200%
         for each in auditor.window.findChildren(QWidget):
             takes_focus = each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
             if each.isVisible() and takes_focus:
@@ -197,3 +197,15 @@ def test_text_that_a_paper_model_left_unread_is_struck_through(
     officer.press("J")
     officer.press("Y")
     assert "Withheld" in officer.words() and "may have been trained on" in officer.words()
+
+
+def test_a_narrow_window_shows_the_list_by_itself(auditor):
+    auditor.window.resize(683, 344)
+    auditor.settle()
+    assert auditor.page.isVisible() and not auditor.room.queue.isVisible()
+    auditor.click("List")
+    assert auditor.room.queue.isVisible() and not auditor.page.isVisible()
+    auditor.press("L")
+    auditor.window.resize(1366, 728)
+    auditor.settle()
+    assert auditor.page.isVisible() and auditor.room.queue.isVisible()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reviewer_app.applicants.cohort import passages_of
 from reviewer_app.applicants.column_map import ColumnMap
+from reviewer_app.applicants.values.activities import is_amount, labelled_parts, wording_of
 from reviewer_app.core.records import Case, Passage
 from reviewer_app.reports.reasons import account_of, reason_shades
 
@@ -76,5 +77,12 @@ def _pieces(
             if end is not None:
                 typed = text[end : passage.start]
                 yield Piece(between or ("\n" if typed.isspace() and "\n" in typed else typed))
-            yield Piece(text[passage.start : passage.end], preferences.get(passage, ""))
+            said = text[passage.start : passage.end]
+            yield Piece(_in_words(said) if between else said, preferences.get(passage, ""))
             end = passage.end
+
+
+def _in_words(entry: str) -> str:
+    """An activity's parts need no labels, except for its amounts."""
+    amounts = [f"{p.label.lower()}: {p.text}" for p in labelled_parts(entry) if is_amount(p.label)]
+    return wording_of(entry) + f" ({', '.join(amounts)})" * bool(amounts)

@@ -286,6 +286,6 @@ class Assessor(StoredAssessments):
             sample = ids[:: len(ids) // _DRIFT_SAMPLE + 1]
             applicants = self.source.applicants(sample)
             reason = self.scorer().unfamiliar(applicants) or ""
-            self.source.set_setting("drift", self.scorer().drift(applicants))
-            self.source.set_setting("familiarity", [key, reason])
+            self.source.remember("drift", self.scorer().drift(applicants))
+            self.source.remember("familiarity", [key, reason])
         return reason

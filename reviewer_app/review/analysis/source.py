@@ -22,6 +22,7 @@ class Source(Protocol):
     ) -> None: ...
     def setting(self, key: str) -> Any: ...
     def set_setting(self, key: str, value: Any) -> None: ...
+    def remember(self, key: str, value: Any) -> None: ...
 
 
 class Unsaved:
@@ -55,6 +56,8 @@ class Unsaved:
 
     def set_setting(self, key: str, value: Any) -> None:
         self._settings[key] = value
+
+    remember = set_setting
 
 
 def roster_of(cohort: Cohort) -> Roster:

@@ -40,7 +40,7 @@ def neighbours_of(source: Source, roster: Roster, space: Space, progress: Progre
         rows["keys"] = np.where(found.index[some] < 0, -1, keys[found.index[some]])
         saved = {roster.ids[at]: row.tobytes() for at, row in zip(some, rows, strict=True)}
         source.put_cached("neighbours", _MADE_BY, saved)
-        source.set_setting(_LAST_KEY, last)
+        source.remember(_LAST_KEY, last)
     return found
 
 

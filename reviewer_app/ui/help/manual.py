@@ -121,7 +121,7 @@ class Manual(QDialog):
         self.setLayout(column(row(self.contents, reading), foot, margin=12))
         self.resize(parent.size().boundedTo(self.screen().availableSize()) * 0.9)
         self.show()
-        self._show(self._paths[0])
+        QTimer.singleShot(0, self, lambda: self._show(self._paths[0]))  # after it is on screen
         self.page.setFocus()
 
     def _follow(self, link: QUrl) -> None:
@@ -179,6 +179,8 @@ def _blocks(document: QTextDocument) -> list[QTextBlock]:
 
 def _space_out(document: QTextDocument) -> None:
     """Qt sets Markdown tight, and lets a long line of code widen the whole page."""
+    whole = QTextCursor(document)
+    whole.beginEditBlock()
     for block in _blocks(document):
         shape = block.blockFormat()
         shape.setNonBreakableLines(False)
@@ -192,3 +194,4 @@ def _space_out(document: QTextDocument) -> None:
             table.setTopMargin(8)
             table.setBottomMargin(8)
             frame.setFormat(table)
+    whole.endEditBlock()

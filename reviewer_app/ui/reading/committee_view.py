@@ -23,19 +23,22 @@ from reviewer_app.ui.widgets.message_boxes import present
 
 ANSWER_KEYS = {Answer.STANDS: "1", Answer.CHANGED: "2", Answer.COMMITTEE: "3"}
 
+_ROOM_FOR_LARGE_TEXT = 1100  # pixels of screen
+
 
 class CommitteeView(QWidget):
     """Steps through the cases that were listed when it opened, whatever is decided meanwhile."""
 
     def __init__(self, parent: QWidget, presenter: Presenter, preferences: LivePreferences) -> None:
         super().__init__(parent, Qt.WindowType.Window, windowTitle="Committee")
-        self.setObjectName("committee")
+        is_large = max(parent.width(), parent.screen().size().width()) >= _ROOM_FOR_LARGE_TEXT
+        self.setObjectName("committee" if is_large else "")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self._presenter, self._on_screen = presenter, ""
         self.selection: dict[str, bool] = {}  # the cases seen so far, and whether each is ticked
         self.count = label(kind="heading", wrap=False)
-        self.include = QCheckBox("Include in export")
+        self.include = QCheckBox("Include in export" if is_large else "Include")
         self.include.clicked.connect(self._tick)
         self.export = button("Export…", self._export)
         self.contrary = button("Contrary case", presenter.toggle_contrary)
@@ -53,15 +56,15 @@ class CommitteeView(QWidget):
             back,
             on,
             button("Leave", self.close),
-            spacing=10,
+            spacing=10 if is_large else 3,
         )
-        self.spread = Spread(presenter, preferences, enlarge=3)
+        self.spread = Spread(presenter, preferences, enlarge=3 * is_large)
         self.opinions, self.flag = Opinions(), FlagCard(presenter, in_committee=True)
         self.why, self.notes = Reasons(self.spread.first.page.go_to), LineGroup("Notes")
         self._above = column()
         self._beside = column(self.opinions, self.flag, self.why, self.notes, STRETCH, spacing=10)
         self._side = scroller(self._beside)
-        self._side.setMinimumWidth(480)
+        self._side.setMinimumWidth(480 if is_large else 300)
         middle = row(self.spread, self._side, spacing=12)
         middle.setStretch(0, 5)
         middle.setStretch(1, 2)
@@ -72,13 +75,15 @@ class CommitteeView(QWidget):
         fictional = presenter.overview is not None and presenter.overview.fictional
         self.said = label(kind="strong")
         presenter.said.connect(self.said.setText)
+        legend = label(f"{keys}  ·  {FICTIONAL}" if fictional else keys, "legend")
         layout = column(
             top,
             self._above,
             middle,
             self.said,
-            label(f"{keys}  ·  {FICTIONAL}" if fictional else keys, "legend"),
-            margin=12,
+            legend,
+            margin=12 if is_large else 2,
+            spacing=6 if is_large else 1,
         )
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -100,10 +105,9 @@ class CommitteeView(QWidget):
             QShortcut(QKeySequence(key), self).activated.connect(pressed)
         assert presenter.queue is not None
         self._view_before, presenter.has_agenda = presenter.view, True
-        presenter.set_view(View(chosen=tuple(presenter.queue.listed_ids()), chosen_title="agenda"))
         presenter.reading_changed.connect(self._show)
         preferences.changed.connect(self._show)
-        self._show()
+        presenter.set_view(View(chosen=tuple(presenter.queue.listed_ids()), chosen_title="agenda"))
         self.spread.first.page.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QPoint, Qt
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QComboBox, QMenu, QSplitter, QStackedWidget, QWidget
 
 from reviewer_app.applicants.cohort import passages_of
@@ -30,6 +30,8 @@ HIGHLIGHT_VIEWS = {
     "effect": "Effect",
     "off": "No highlights",
 }
+_LEAST_WIDTH = 660
+_ROOM_FOR_THREE = 1000  # panes; in less, the list is shown only by itself
 
 
 class Room(QSplitter):
@@ -48,11 +50,14 @@ class Room(QSplitter):
         previous.setToolTip("Previous applicant (K)")
         following = button("Next ›", partial(presenter.step, 1), "compact")
         following.setToolTip("Next applicant (J)")
-        self.spread = Spread(presenter, preferences, self.views, previous, following)
+        self._list = button("List", self.queue.toggle_width, "compact")
+        self._list.setToolTip("Show the list of applicants (L)")
+        self.spread = Spread(presenter, preferences, self.views, self._list, previous, following)
         self.empty = label(kind="heading")
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._centre = QStackedWidget()
-        self._centre.setMinimumWidth(420)
+        self._centre.setMinimumWidth(340)
+        self.setMinimumWidth(_LEAST_WIDTH)
         nothing = QWidget()
         nothing.setLayout(column(STRETCH, self.empty, STRETCH, margin=60))
         self._centre.addWidget(nothing)
@@ -87,6 +92,15 @@ class Room(QSplitter):
         return self.queue.table.wide or (
             self.queue.isVisible() and self.queue.table.selected_count > 1
         )
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.width() < _ROOM_FOR_THREE
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.is_narrow != (event.oldSize().width() < _ROOM_FOR_THREE):
+            self._show()
+        super().resizeEvent(event)
 
     def decide(self, outcome: Outcome | None) -> None:
         if self.acts_on_list:
@@ -154,6 +168,8 @@ class Room(QSplitter):
             return
         self._presenter.open_beside(None)
         self._preferences.set(hide_queue=False)
+        if self.is_narrow and not self.queue.table.wide:
+            self.queue.toggle_width()
         self.queue.show()
         self.queue.search.setFocus()
         self.queue.search.selectAll()
@@ -220,11 +236,11 @@ class Room(QSplitter):
         self.views.setCurrentIndex(self.views.findData(self._preferences.current.highlights))
         # Two files side by side need the width.
         wide = self.queue.table.wide
-        self.queue.setVisible(
-            wide or (self._presenter.pair is None and not self._preferences.current.hide_queue)
-        )
+        is_put_away = self._preferences.current.hide_queue or (self.is_narrow and bool(reading))
+        self.queue.setVisible(wide or (self._presenter.pair is None and not is_put_away))
+        self._list.setVisible(self.is_narrow and self._presenter.pair is None)
         self._centre.setVisible(not wide)
-        self.views.setVisible(self._presenter.pair is None)
+        self.views.setVisible(self._presenter.pair is None and not self.is_narrow)
         first_file = reading is not None and self._fresh
         paired = self._presenter.pair is not None
         self.side.setVisible(reading is not None and not wide and not paired)

@@ -18,6 +18,7 @@ from reviewer_app.ui.widgets.controls import (
     label,
     literal,
     row,
+    scroller,
 )
 from reviewer_app.ui.widgets.links import Line, LineGroup
 
@@ -84,7 +85,7 @@ class StartPage(QWidget):
         across.setStretch(1, 100)
         layout = column(STRETCH, across, STRETCH, STRETCH, margin=20)
         layout.setAlignment(icon, Qt.AlignmentFlag.AlignTop)
-        self.setLayout(layout)
+        self.setLayout(column(scroller(layout)))
         preferences.changed.connect(self._show)
         self._show()
 

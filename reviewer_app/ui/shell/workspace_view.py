@@ -57,6 +57,8 @@ class WorkspaceView(QWidget):
             mode.clicked.connect(self._show_overview)
         self.export = button("Export…", self.choose_export)
         self.committee = button("Committee view", self.show_committee)
+        for control in (self.fictional, self.committee):
+            control.hide()  # until the overview says otherwise
         bar = QFrame()
         bar.setProperty("kind", "bar")
         layout = row(

@@ -1,5 +1,7 @@
 """The one task runner: work leaves the event loop here, and its result comes back here."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +17,7 @@ from reviewer_app.core.faults import WorkerError
 from reviewer_app.core.progress import Pace, Progress
 
 T = TypeVar("T")
+_NICENESS = 12
 Failed = Callable[[Exception], object]
 
 
@@ -36,6 +39,15 @@ class Job:
         self.pace.note(step, done, total)
 
 
+def _give_way() -> None:
+    """Let the window go before this thread and those that it starts, when they fill the cores.
+
+    Windows and macOS favour the window in front by themselves.
+    """
+    if sys.platform == "linux":  # where niceness is each thread's own
+        os.nice(_NICENESS)
+
+
 class Tasks(QObject):
     """Runs work on other threads, and `done` or `failed` on the event loop.
 
@@ -52,7 +64,7 @@ class Tasks(QObject):
         self.jobs: list[Job] = []
         self._waiting: dict[object, tuple[Any, ...]] = {}
         self._in_order = ThreadPoolExecutor(1, "workspace")
-        self._alongside = ThreadPoolExecutor(6, "job")
+        self._alongside = ThreadPoolExecutor(6, "job", _give_way)
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 

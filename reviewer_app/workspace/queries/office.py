@@ -21,6 +21,10 @@ def save_setting(connection: Connection, person: str, owner: str, name: str, val
         return
     if not owner:
         audit_log.append(connection, person, "set", {"setting": name})
+    save_unlogged(connection, owner, name, value)
+
+
+def save_unlogged(connection: Connection, owner: str, name: str, value: object) -> None:
     slot = {"person": owner, "name": name}
     connection.execute(delete(settings).filter_by(**slot))
     connection.execute(insert(settings), {**slot, "value": msgspec.json.encode(value).decode()})

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QStackedWidget, QTabBar, QWidget
 
 from reviewer_app.applicants.cohort import Document
@@ -23,6 +24,7 @@ from reviewer_app.ui.widgets.controls import column, label, literal, row
 from reviewer_app.ui.widgets.theme import theme
 
 _MEANINGS = {"reasons": SHADING_MEANING, "attention": ATTENTION_MEANING, "effect": EFFECT_MEANING}
+_LEAST_HEIGHT, _ROOM_FOR_ALL = 120, 320
 
 
 class FilePane(QFrame):
@@ -31,6 +33,7 @@ class FilePane(QFrame):
     ) -> None:
         super().__init__()
         self.setProperty("kind", "paper")
+        self.setMinimumHeight(_LEAST_HEIGHT)
         self._presenter, self._preferences, self._enlarge = presenter, preferences, enlarge
         self._reading: Reading | None = None
         self.title = label(kind="heading")
@@ -50,7 +53,9 @@ class FilePane(QFrame):
         self.tabs.currentChanged.connect(self._turn_to)
         heading = row(self.title, *tools)
         heading.setStretch(0, 1)
-        top = column(heading, self.subtitle, self.who, self.measures, self.tabs, spacing=2)
+        self._about = QWidget()
+        self._about.setLayout(column(self.who, self.measures, spacing=2))
+        top = column(heading, self.subtitle, self._about, self.tabs, spacing=2)
         top.setContentsMargins(18, 8, 10, 0)
         index, form = row(self.index), QWidget()
         index.setContentsMargins(10, 0, 10, 0)
@@ -72,6 +77,11 @@ class FilePane(QFrame):
     @property
     def shows_document(self) -> bool:
         return self.tabs.currentIndex() > 0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where height is short, the file itself comes first."""
+        for each in (self._about, self.legend):
+            each.setVisible(self.height() >= _ROOM_FOR_ALL)
 
     def next_tab(self) -> None:
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count())

@@ -44,6 +44,7 @@ class SectionIndex(QTabBar):
     def _follow(self) -> None:
         page = self._page
         reach = page.verticalScrollBar().value() + page.viewport().height() // 8
-        passed = sum(page.top_of(position) <= reach for _, position in page.sections)
-        with QSignalBlocker(self):
-            self.setCurrentIndex(max(passed - 1, 0))
+        tops = [page.top_of(position) for _, position in page.sections]
+        passed = [top for top in tops if top <= reach]
+        with QSignalBlocker(self):  # of two that stand side by side, the first
+            self.setCurrentIndex(tops.index(passed[-1]) if passed else 0)

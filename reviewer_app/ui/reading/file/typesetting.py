@@ -31,6 +31,7 @@ from reviewer_app.ui.widgets.theme import Colours
 
 _PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*")
 _SHORT = 100  # characters of context that need no section of their own
+_AMOUNT_WIDTH = 5.5  # in points of text
 _UNREAD = "Not read by the model"
 _BOOK_FACES = ["Charter", "Georgia", "Noto Serif", "P052", "Palatino", "DejaVu Serif"]
 
@@ -180,15 +181,15 @@ class Typeset:
             self._cursor.insertText(shown or "left blank", self._plain if text else self._quiet)
             self._note(Stretch(Passage(field, 0, len(text)), first, self._cursor.position(), None))
 
-    def _table(self, rows: int, widths: Sequence[float], above: float) -> QTextTable:
+    def _table(self, rows: int, widths: Sequence[QTextLength], above: float) -> QTextTable:
         shape = QTextTableFormat()
         shape.setBorder(0)
         shape.setBorderCollapse(True)
         shape.setCellPadding(2)
         shape.setTopMargin(above * self._points)
         shape.setBottomMargin(self._points / 2)
-        percent = QTextLength.Type.PercentageLength
-        shape.setColumnWidthConstraints([QTextLength(percent, width) for width in widths])
+        shape.setWidth(_percent(100))
+        shape.setColumnWidthConstraints(widths)
         return self._cursor.insertTable(rows, len(widths), shape)
 
     def _ruled(self, table: QTextTable, row: int, column: int) -> QTextCursor:
@@ -202,7 +203,7 @@ class Typeset:
     def _set_grades(self, fields: Sequence[str]) -> None:
         """Set one or two fields of grades as tables side by side."""
         grades = [value_of(self._fields, field, self._columns).grades for field in fields]
-        table = self._table(1 + max(1, *map(len, grades)), (38, 9, 6, 38, 9), 1)
+        table = self._table(1 + max(1, *map(len, grades)), [*map(_percent, (38, 9, 6, 38, 9))], 1)
         placed = []
         for field, pairs, left in zip(fields, grades, (0, 3), strict=False):
             table.mergeCells(0, left, 1, 2)
@@ -249,7 +250,8 @@ class Typeset:
     def _set_activities(self, entries: Sequence[Passage], parts: Sequence[list[Part]]) -> None:
         """One row each. Cells are filled in order, so that no insertion moves an earlier one."""
         amounts = list(dict.fromkeys(p.label for own in parts for p in own if is_amount(p.label)))
-        table = self._table(1 + len(entries), (100 - 13 * len(amounts), *[13] * len(amounts)), 0.2)
+        narrow = QTextLength(QTextLength.Type.FixedLength, _AMOUNT_WIDTH * self._points)
+        table = self._table(1 + len(entries), [QTextLength(), *[narrow] * len(amounts)], 0.2)
         for column, heading in enumerate(amounts, 1):
             table.cellAt(0, column).firstCursorPosition().insertText(heading, self._quiet)
         for row, (entry, own) in enumerate(zip(entries, parts, strict=True), 1):
@@ -266,6 +268,10 @@ class Typeset:
             for column, heading in enumerate(amounts, 1):
                 self._ruled(table, row, column).insertText(given.get(heading, ""), self._plain)
         self._cursor.movePosition(QTextCursor.MoveOperation.End)
+
+
+def _percent(share: float) -> QTextLength:
+    return QTextLength(QTextLength.Type.PercentageLength, share)
 
 
 def _offset(stretch: Stretch, position: int, side: int) -> int:

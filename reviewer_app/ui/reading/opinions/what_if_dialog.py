@@ -11,7 +11,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from reviewer_app.applicants.values.activities import wording_of
 from reviewer_app.core.records import Assessment, Passage
+from reviewer_app.reports.reasons import points_of
 from reviewer_app.reports.wording import assessment_words
 from reviewer_app.review.reading.applicant import Reading
 from reviewer_app.review.reading.what_if import Dial, assess_changed, dials_of
@@ -39,10 +41,11 @@ class WhatIfDialog(QDialog):
         self.passages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.passages.setAccessibleName("Passages to keep")
         for weight in weights:
-            text = " ".join(weight.passage.text_in(self._applicant).split())
-            QListWidgetItem(f"{weight.effect:+.2f}  {text}", self.passages).setCheckState(
-                Qt.CheckState.Checked
-            )
+            text = " ".join(wording_of(weight.passage.text_in(self._applicant)).split())
+            points = points_of(weight.effect, reading.case.assessment.probability or 0)
+            item = QListWidgetItem(f"{points:+.1f}  {text}".replace("-", "−", points < 0))
+            item.setCheckState(Qt.CheckState.Checked)
+            self.passages.addItem(item)
         self.passages.itemChanged.connect(self._assess)
         form = QFormLayout()
         self.dials = [
@@ -55,7 +58,7 @@ class WhatIfDialog(QDialog):
         if self.dials:
             sides.addLayout(column(label("Change a grade or a number", "caption"), facts), 2)
         if weights:
-            caption = "Untick a passage to leave it out. Strongest first: + is for, − against"
+            caption = "Untick a passage to leave it out. In points: + is for, − against"
             sides.addLayout(column(label(caption, "caption"), self.passages), 3)
         safe = label(
             "This is a trial on a copy. The applicant's file does not change.", "muted", wrap=False
