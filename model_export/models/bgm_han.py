@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 NEVER = -1e4  # an attention score that leaves nothing after softmax
+_LENGTH_STEP = 6  # tokens
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,10 @@ class BgmHan(nn.Module):
         """From tokens [B, F, P, L], true in `mask` where there is one, to log-odds [B]."""
         filled = mask.any(3)  # [B, F, P]
         passages = self.missing.new_zeros(*filled.shape, self.design.width)
-        passages[filled] = self.read_tokens(tokens[filled], mask[filled])
+        lengths = (mask.sum(3) / _LENGTH_STEP).ceil().long() * _LENGTH_STEP
+        for length in lengths[filled].unique().tolist():  # so that little goes on padding
+            alike = lengths == length
+            passages[alike] = self.read_tokens(tokens[alike][:, :length], mask[alike][:, :length])
         fields, _ = self.passage_level(passages.flatten(0, 1), filled.flatten(0, 1))  # [B * F, W]
         return self.read_fields(fields.unflatten(0, filled.shape[:2]), filled.sum(2))[0]
 

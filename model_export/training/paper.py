@@ -33,7 +33,7 @@ from reviewer_app.statistics.odds import chance_of
 
 VOCABULARY = 5000
 CUT = 10, 50  # sentences a field, tokens a sentence
-_APPLICANTS_AT_ONCE = {"cpu": 4, "cuda": 32}  # a batch is taken in parts that fit the memory
+_TEXTS_AT_ONCE = {"cpu": 64, "cuda": 512}  # a batch is taken in parts that fit the memory
 _TYPICAL_OF = 200  # applicants
 
 
@@ -106,11 +106,13 @@ def train_paper(examples: Examples, options: Options, context: JobContext) -> Tr
     return Trained(prepared, width, graphs, (), typicals, held_out, notes)
 
 
-def cross_validate_paper(examples: Examples, options: Options, context: JobContext) -> np.ndarray:
-    """Return each example's probability, from the recipe run once for each of the usual folds."""
-    run, recipes = _plan(examples, options, context, len(examples.rows_for(0)), FOLDS)
-    chances = np.zeros(len(examples.labels))
-    for fold in range(FOLDS):
+def cross_validate_paper(
+    examples: Examples, options: Options, context: JobContext, folds: int = FOLDS
+) -> np.ndarray:
+    """Return each example's probability, or nan, from one run for each of the first `folds`."""
+    run, recipes = _plan(examples, options, context, len(examples.rows_for(0)), folds)
+    chances = np.full(len(examples.labels), np.nan)
+    for fold in range(folds):
         rows = np.random.default_rng(run.seed).permutation(examples.rows_for(fold))
         validation, training = np.split(rows, [max(2, len(rows) // 20)])
         network, _ = _best(run, recipes, training, validation)
@@ -159,7 +161,7 @@ def _plan(
     run = Run(prepared, examples.labels, examples.seed, options.epochs, context)
     recipes = recipes_for(options)
     network = _new_network(run, recipes[-1])
-    sample = np.arange(min(len(run.labels), 2 * _APPLICANTS_AT_ONCE[context.device]))
+    sample = np.arange(min(len(run.labels), _applicants_at_once(run)))
     for rows in (sample[:1], sample):  # the first only warms up
         start = time.perf_counter()
         for _, log_odds in _forward(run, network, rows):
@@ -198,7 +200,7 @@ def _fit(
     """Return the best accuracy on validation, and the network as it was then."""
     network, rng = _new_network(run, recipe), np.random.default_rng(run.seed)
     optimiser = torch.optim.AdamW(
-        network.parameters(), recipe.rate, weight_decay=recipe.weight_decay
+        network.parameters(), recipe.rate, weight_decay=recipe.weight_decay, fused=True
     )
     schedule = torch.optim.lr_scheduler.ReduceLROnPlateau(
         optimiser, "max", 0.1, recipe.plateau, min_lr=recipe.lowest_rate
@@ -238,10 +240,14 @@ def _new_network(run: Run, recipe: Hyperparameters) -> BgmHan:
     )
 
 
+def _applicants_at_once(run: Run) -> int:
+    return max(1, _TEXTS_AT_ONCE[run.context.device] // len(run.prepared.layout.text_fields))
+
+
 def _forward(
     run: Run, network: BgmHan, rows: np.ndarray
 ) -> Iterator[tuple[np.ndarray, torch.Tensor]]:
-    texts, step = run.prepared.texts, _APPLICANTS_AT_ONCE[run.context.device]
+    texts, step = run.prepared.texts, _applicants_at_once(run)
     for part in np.split(rows, range(step, len(rows), step)):
         fields = run.prepared.texts_of(part)
         passages = texts.passages.take(fields.ravel()).first(CUT[0])

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.accuracy --shared ../shared [PART...] [--preset P] [--sets NAME...]
 
-Parts: whole, small, shuffled, ratings, paper. The last needs a GPU.
+Parts: whole, small, shuffled, ratings, paper. Without a GPU the last takes one fold and few epochs.
 """
 
 import argparse
@@ -15,8 +15,9 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+import torch
 
-from model_export.data.examples import choose_examples
+from model_export.data.examples import FOLDS, choose_examples
 from model_export.devices import on_device
 from model_export.evaluation import peers
 from model_export.export.bundle import make_bundle
@@ -31,6 +32,7 @@ from reviewer_app.model.scorer import Scorer
 SETS = ("asap1", "asap7", "ellipse", "iclr", "movies", "gradcafe")
 SMALL = 700
 EXPLAINED = 333
+PAPER_EPOCHS_ON_A_CPU = 8
 
 
 def load(shared, name):
@@ -124,12 +126,16 @@ def ratings(shared, sets, preset):
 
 
 def paper(shared, sets, _):
+    folds, epochs = (FOLDS, 50) if torch.cuda.is_available() else (1, PAPER_EPOCHS_ON_A_CPU)
     for name in sets:
         examples = choose_examples(load(shared, name), None, 0)
         for without in ((), ("bpe",), ("multi-head",), ("gating",)):
-            work = partial(cross_validate_paper, examples, Options("paper", without=without))
+            options = Options("paper", without=without, epochs=epochs)
+            work = partial(cross_validate_paper, examples, options, folds=folds)
             chances = on_device("auto", work, quiet, print)
-            show_results(" without ".join((name, *without)), results_of(examples.labels, chances))
+            known = ~np.isnan(chances)
+            results = results_of(examples.labels[known], chances[known])
+            show_results(" without ".join((name, *without)), results)
 
 
 def card_of(cohort, preset):
