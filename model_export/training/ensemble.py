@@ -12,8 +12,8 @@ from model_export.data.matrices import Matrices, Meanings, tabulate
 from model_export.data.preprocessing import Prepared, prepare
 from model_export.devices import JobContext
 from model_export.encoder.pretrained import Pretrained, load_pretrained, read_passages
-from model_export.export.graphs import passage_han_graphs
 from model_export.models.bgm_han import Design
+from model_export.models.graphs import passage_han_graphs
 from model_export.models.linear import Direct, fit_direct
 from model_export.models.passage_han import ABOVE_AN_ENCODER, WITHOUT_ONE, PassageHan
 from model_export.options import Options

@@ -16,8 +16,8 @@ from model_export.data.examples import FOLDS, Examples
 from model_export.data.preprocessing import Prepared, bare_vocabulary, writings
 from model_export.data.vocabulary import FEWEST_USERS, learn_tokenizer
 from model_export.devices import JobContext
-from model_export.export.graphs import bgm_han_graphs, shorten
 from model_export.models.bgm_han import BgmHan, Design
+from model_export.models.graphs import bgm_han_graphs, shorten
 from model_export.options import Options
 from model_export.training.calibration import fit_calibration
 from model_export.training.job import BLOCK, HeldOut, Trained, opened

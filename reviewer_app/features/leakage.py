@@ -177,7 +177,10 @@ def _guesses(
 
 
 def _held_out(features: Sequence[set], labels: np.ndarray) -> np.ndarray:
-    """Score each row by what its features said in the other folds, the surest counting most."""
+    """Score each row by what its features said in the other folds, the surest counting most.
+
+    Every import runs this, and scikit-learn takes 0.6 s to load and is not in the readers' edition.
+    """
     places: dict[object, int] = {}
     used = np.array([places.setdefault(one, len(places)) for row in features for one in row], int)
     rows = np.repeat(np.arange(len(features)), [len(row) for row in features])

@@ -116,13 +116,6 @@ def _open(location: str, ask: AskSecret, *, create: bool = False) -> Store:
     return open_workspace(location, person=current_person(), secret=secret)
 
 
-def load_cohort(
-    sources: Sequence[str], columns_path: Path | None, ask: AskSecret, progress: Progress = quiet
-) -> Cohort:
-    with opened_cohort(sources, columns_path, ask, progress) as (cohort, _):
-        return cohort
-
-
 @contextmanager
 def opened_cohort(
     sources: Sequence[str], columns_path: Path | None, ask: AskSecret, progress: Progress = quiet

@@ -1,4 +1,4 @@
-"""Between log-odds and probabilities. Loading SciPy for it would delay the first assessment."""
+"""Between log-odds and probabilities. Loading SciPy for it would cost each command 0.2 s."""
 
 import numpy as np
 

@@ -1,6 +1,5 @@
 """An activity's parts, kept in one line of text so that it stays one passage."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -46,7 +45,6 @@ _SIGNS = (  # tried in order
 )
 _AMOUNTS = {label for label, _ in _SIGNS[:7]}
 _LABELLED = re.compile(rf"(?:^|{re.escape(SEPARATOR)})([A-Z][a-z ]{{0,39}}): ")
-_AMOUNT = re.compile(r"(\d{1,4}(?:\.\d\d?)?)(?: ?(?:-|–|to) ?(\d{1,4}))?(?!\.?\d)")
 
 
 @lru_cache(maxsize=1000)
@@ -80,19 +78,6 @@ def wording_of(entry: str) -> str:
     """Return what an entry says, without its labels, hours and weeks."""
     parts = labelled_parts(entry)
     return ", ".join([part.text for part in parts if part.label not in _AMOUNTS]) or entry
-
-
-def yearly_hours(entry: str) -> float:
-    """Return the hours that an activity takes in a year, or nan if it does not say."""
-    amounts = {part.label: _amount(part.text) for part in labelled_parts(entry)}
-    weekly = amounts.get(HOURS, math.nan) * amounts.get(WEEKS, math.nan)
-    return amounts.get("Hours a year", weekly)
-
-
-def _amount(text: str) -> float:
-    """Return a count, or the middle of a range such as 4-6."""
-    typed = _AMOUNT.match(text.replace(",", "."))
-    return (float(typed[1]) + float(typed[2] or typed[1])) / 2 if typed else math.nan
 
 
 def _parts(entry: str) -> Iterator[Part]:

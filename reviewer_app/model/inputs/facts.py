@@ -66,6 +66,7 @@ def measures_of(
 
 
 def measure_table(measures: Sequence[Mapping[str, float]], names: Iterable[str]) -> np.ndarray:
+    """pandas takes longer at the size of a batch, and a quarter of a second to load."""
     wanted = list(names)
     table = [[row.get(name, np.nan) for name in wanted] for row in measures]
     return np.array(table, np.float64).reshape(len(measures), len(wanted))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
@@ -16,7 +16,6 @@ from reviewer_app.core.errors import Cancelled
 from reviewer_app.core.faults import WorkerError
 from reviewer_app.core.progress import Pace, Progress
 
-T = TypeVar("T")
 _NICENESS = 12
 Failed = Callable[[Exception], object]
 
@@ -72,7 +71,7 @@ class Tasks(QObject):
     def idle(self) -> bool:
         return not self._waiting
 
-    def run(
+    def run[T](
         self,
         work: Callable[[], T],
         done: Callable[[T], object] | None = None,
@@ -82,7 +81,7 @@ class Tasks(QObject):
         """Queue a short read or write. These run one at a time, in the order asked."""
         self._submit(self._in_order, object(), work, done, failed, owner)
 
-    def start(
+    def start[T](
         self,
         title: str,
         work: Callable[[Progress], T],

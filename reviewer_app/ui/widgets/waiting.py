@@ -1,7 +1,6 @@
 """Long work that the person waits for, behind a dialog with progress and Cancel."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
@@ -11,8 +10,6 @@ from reviewer_app.core.progress import Progress
 from reviewer_app.ui.widgets.controls import STRETCH, button, column, label, row
 from reviewer_app.ui.widgets.message_boxes import present
 from reviewer_app.ui.widgets.tasks import Failed, Job, Tasks
-
-T = TypeVar("T")
 
 
 def show_progress(job: Job, say: Callable[[str], object], bar: QProgressBar) -> None:

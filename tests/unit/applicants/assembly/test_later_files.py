@@ -3,7 +3,7 @@ import pytest
 from reviewer_app.applicants.assembly.later_files import fitted_to
 from reviewer_app.cli.main import main
 from reviewer_app.core.errors import InputError
-from reviewer_app.review.batch import load_cohort
+from reviewer_app.review.batch import opened_cohort
 from tests.unit.applicants.files import TABLE, write
 
 HELD = ["00017", "00018"]
@@ -14,7 +14,8 @@ def test_later_decisions_find_ids_that_lost_their_zeros(tmp_path, capsys):
     later = [["Applicant ID", "Type"], [17, "Deny"], [999, "Admit"]]
     for name, rows in (("a.csv", TABLE), ("b.csv", later)):
         assert main(["import", workspace, str(write(tmp_path, name, rows))]) == 0
-    applicants = load_cohort([workspace], None, input).applicants
+    with opened_cohort([workspace], None, input) as (cohort, _):
+        applicants = cohort.applicants
     assert (len(applicants), applicants[0].decisions) == (4, {"offer": "no"})
     said = capsys.readouterr().err
     assert "17 was matched to 00017" in said

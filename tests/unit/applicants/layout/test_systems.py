@@ -84,5 +84,15 @@ def test_a_made_id_survives_a_later_export(read, dropped):
     assert "was made from" in first.problems[0].message
 
 
+def test_salesforce_s_application_name_is_its_number(read):
+    rows = [["Application: Application Name", "GPA"], ["APP-0001", 3.1], ["APP-0002", 3.4]]
+    assert [each.id for each in read(rows).applicants] == ["APP-0001", "APP-0002"]
+
+
+def test_a_column_of_amounts_is_not_suspected_of_being_the_id(read):
+    rows = [["Applicant", "GPA", "SAI"], ["Ann Lim", 3.1, 21000], ["Bo Tan", 3.4, 48000]]
+    assert [each.name for each in read(rows).applicants] == ["Ann Lim", "Bo Tan"]
+
+
 def test_no_id_is_made_for_a_workspace_that_has_real_ones(refusal):
     assert "no column of applicant IDs" in refusal(FORM, known=ColumnMap("Applicant ID"))
