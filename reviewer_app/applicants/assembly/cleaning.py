@@ -1,6 +1,7 @@
 """From a column's cells to the values that are kept."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,13 +9,14 @@ from reviewer_app.applicants import limits
 from reviewer_app.applicants.cohort import Problem
 from reviewer_app.applicants.column_map import ColumnMap
 from reviewer_app.applicants.layout.tables import Table
-from reviewer_app.applicants.values.facts import value_of
+from reviewer_app.applicants.values.facts import has_own_scale, value_of
 from reviewer_app.applicants.values.numbers import read_numbers
 from reviewer_app.core.errors import InputError
 from reviewer_app.text.markup import plain_text
 from reviewer_app.text.normalise import label_key, normalise
 
 _EXCEL_CELL = 32_767
+_THOUSANDS = re.compile(r"[12][.,]\d{3}")
 
 
 def typed_cells(table: Table, header: str) -> Sequence[str]:
@@ -69,6 +71,12 @@ def _numbers(
     problems: list[Problem],
 ) -> list[str]:
     canonical, unsure = read_numbers(cells, comma_is_usual=table.sheet.separator == ";")
+    if field in columns.numbers and has_own_scale(field):  # no SAT is 1.270
+        thousands = {cell: re.sub(r"\D", "", cell) for cell in cells if _THOUSANDS.fullmatch(cell)}
+        for cell, number in thousands.items():
+            if not value_of({field: number}, field, columns).unread:
+                canonical[cell] = number
+                unsure = [each for each in unsure if each != cell]
     for cell in unsure[:1]:
         message = f"“{cell}” could be a decimal or thousands. It was read as {canonical[cell]}."
         problems.append(table.problem(cells.index(cell), header, message))

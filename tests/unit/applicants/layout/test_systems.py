@@ -94,5 +94,14 @@ def test_a_column_of_amounts_is_not_suspected_of_being_the_id(read):
     assert [each.name for each in read(rows).applicants] == ["Ann Lim", "Bo Tan"]
 
 
+def test_a_test_score_with_a_thousands_mark_is_no_decimal(read):
+    cohort = read([["ID", "SAT Total", "Abitur"], [1, "1.270", "1.300"], [2, "1,400", "2.100"]])
+    assert [list(each.fields.values()) for each in cohort.applicants] == [
+        ["1270", "1.3"],
+        ["1400", "2.1"],
+    ]
+    assert cohort.problems == []
+
+
 def test_no_id_is_made_for_a_workspace_that_has_real_ones(refusal):
     assert "no column of applicant IDs" in refusal(FORM, known=ColumnMap("Applicant ID"))
