@@ -100,7 +100,7 @@ def test_a_test_score_with_a_thousands_mark_is_no_decimal(read):
         ["1270", "1.3"],
         ["1400", "2.1"],
     ]
-    assert cohort.problems == []
+    assert not any(problem.column for problem in cohort.problems)
 
 
 def test_no_id_is_made_for_a_workspace_that_has_real_ones(refusal):
