@@ -56,14 +56,14 @@ def rank_with(pool, probability):
     return find_flags(replace(pool, probability=probability), "offer", FlagSettings()).rank
 
 
-def model_probability(cohort, name, keep):
+def model_probability(cohort, name, options):
     from reviewer_app.model.scorer import Scorer
     from tests.tiny import train
 
-    kept = keep and keep / f"{name}.npy"
+    kept = options.keep and options.keep / f"{name}-{options.preset}.npy"
     if kept and kept.exists():
         return np.load(kept)
-    assessments = Scorer(train(cohort)).assess(cohort.applicants)
+    assessments = Scorer(train(cohort, options.preset)).assess(cohort.applicants)
     probability = np.array([assessment.probability for assessment in assessments])
     if kept:
         np.save(kept, probability)
@@ -99,7 +99,7 @@ def raters(options):
         with path.open(encoding="utf-8", newline="") as file:
             contradicted = [row["decision"] != row["second"] for row in csv.DictReader(file)]
         pool, labels = pool_from(cohort), labels_of(cohort)
-        probability = model_probability(cohort, name, options.keep)
+        probability = model_probability(cohort, name, options)
         doubts = (
             -rank_with(pool, pool.probability),
             abs(labels - probability),
@@ -120,7 +120,7 @@ def planted(options):
     for seed in (1, 2, 3):
         cohort, reversed_ids = generated(options.shared, 3083, seed)
         pool, labels = pool_from(cohort), labels_of(cohort)
-        probability = model_probability(cohort, f"c{seed}", options.keep)
+        probability = model_probability(cohort, f"c{seed}", options)
         ranks = (
             rank_with(pool, pool.probability),
             -abs(labels - probability),
@@ -229,6 +229,7 @@ def main():
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")
     parser.add_argument("--shared", type=Path, required=True)
     parser.add_argument("--keep", type=Path, help="a folder for the models' probabilities")
+    parser.add_argument("--preset", default="quick")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
