@@ -32,7 +32,7 @@ _WORDS = TICKS | _table(
         "|successful|strong yes|strongly recommend|strongly recommended|awarded|funded|conditional"
         "|unconditional|enrolled|matriculated|deposited|deposit paid|deposit pending"
         "|deposit paid (enroll)|intention to matriculate|matriculation|placed|defer enrollment"
-        "|declined by default|decline by default|prematriculant|award|place",
+        "|declined by default|decline by default|prematriculant",
         NO: "deny|denied|reject|rejected|rejection|refuse|refused|no offer|not offered|not offer"
         "|not admitted|not accepted|not shortlisted|not short listed|not recommended"
         "|do not recommend|do not admit|not approved|not selected|unsuccessful|not successful"

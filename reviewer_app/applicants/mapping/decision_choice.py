@@ -96,7 +96,7 @@ def one_for_each_stage(candidates: Mapping[str, Table], base: ColumnMap) -> dict
         return (
             header in table.columns and not is_vote(header),
             not says(header, _OF_MONEY),
-            not says(header, f"{_REPLY}|^accepted$"),
+            not says(header, f"{_REPLY}|^accept(?:ed)?$"),
             says(header, "final") and not says(header, "status"),
             not cells or bool(outcomes - {None}),
             not says(header, _VAGUE) or says(header, "decision"),

@@ -35,6 +35,8 @@ def table(**columns):
         ({"Review_Vote": "Strong|Weak", "Pipeline_stage": "Accepted|Not moving forward"}, None),
         ({"Offer_Text": "ABB|AAA", "Inst_Decision": "C|R"}, None),
         ({"Latest_Action": "Offer Admission|Deny Admission"}, None),
+        ({"Accept?": "Y|N", "Admit": "Y|Y"}, None),
+        ({"Type": "Award|Award"}, {}),
         ({"Awarded?": "Y|N"}, None),
         ({"Place_offered": "Yes|No"}, None),
         ({"Stage": "Admitted|Denied"}, None),
