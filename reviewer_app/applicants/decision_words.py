@@ -136,6 +136,7 @@ _SPACING = re.compile(r"[\s_\-–—]+")
 _LONGEST_CODE = 80
 
 
+@lru_cache(maxsize=1000)
 def word_key(word: str) -> str:
     """Return a decision word without its case, spacing and closing stop."""
     key = unicodedata.normalize("NFKC", word).casefold().strip().rstrip(".!\ufe0f")
