@@ -45,7 +45,8 @@ class Reason(NamedTuple):
 
     @property
     def in_full(self) -> str:
-        return f"{self.text}. {self.detail}" if self.detail else self.text
+        stop = "" if self.text.endswith((".", "?", "!", "…")) else "."
+        return f"{self.text}{stop} {self.detail}" if self.detail else self.text
 
     @property
     def size(self) -> str:
