@@ -30,8 +30,8 @@ LAUNCH = """
 import os, sys
 from reviewer_app.cli.main import main
 from reviewer_app.ui.reading.file.page import MarginMap
-from reviewer_app.ui.shell.start_page import StartPage
-(MarginMap if sys.argv[1:] else StartPage).paintEvent = lambda *_: os._exit(0)
+from reviewer_app.ui.widgets.links import LineGroup
+(MarginMap if sys.argv[1:] else LineGroup).paintEvent = lambda *_: os._exit(0)
 main(sys.argv[1:])
 """
 
