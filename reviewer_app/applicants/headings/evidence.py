@@ -61,9 +61,9 @@ _SPEAKS_OF_SOMEONE = re.compile(
 _ITEMS = re.compile(r"[;\n|•]")
 _INSTITUTION = re.compile(r"(?i)\b(?:high|academy|university|institute|grammar|secondary)\b")
 _FEWEST_CELLS = 5
-_LONGEST_LABEL, _LONGEST_ITEM = 120, 200
+LONGEST_LABEL, _LONGEST_ITEM = 120, 200
 _SHORTEST_ESSAY = 40  # words
-_SOME, _MOST, _NEARLY_ALL = 0.3, 0.7, 0.9
+_SOME, MOST, NEARLY_ALL = 0.3, 0.7, 0.9
 
 
 def proven_role(header: str, cells: Sequence[str], filled: float) -> str | None:
@@ -71,11 +71,11 @@ def proven_role(header: str, cells: Sequence[str], filled: float) -> str | None:
     words = plain_words(header)
     if len(cells) < _FEWEST_CELLS or filled < _SOME or not _is_harmless(header, words):
         return None
-    if filled >= _MOST and _OF_PURSUITS.is_in(words) and _are_pursuits(cells):
+    if filled >= MOST and _OF_PURSUITS.is_in(words) and _are_pursuits(cells):
         return "entries"
-    if filled >= _NEARLY_ALL and _OF_STUDY.is_in(words) and name_fields_of_study(cells):
+    if filled >= NEARLY_ALL and _OF_STUDY.is_in(words) and name_fields_of_study(cells):
         return None if _STUDIED_BEFORE.is_in(words) else "categories"
-    is_asked = filled >= _NEARLY_ALL and len(words) > 4 and not {"you", "your"}.isdisjoint(words)
+    is_asked = filled >= NEARLY_ALL and len(words) > 4 and not {"you", "your"}.isdisjoint(words)
     is_titled = _WRITING.is_in(words) and names_a_subject(words)
     return "essays" if (is_asked or is_titled) and _are_essays(cells) else None
 
@@ -84,9 +84,9 @@ def name_fields_of_study(cells: Sequence[str]) -> bool:
     """Tell “Arts and Sciences” from “Academy of Arts”, where somebody went to school."""
 
     def is_field(cell: str) -> bool:
-        return len(cell) < _LONGEST_LABEL and terms.FIELDS_OF_STUDY.is_in(plain_words(cell))
+        return len(cell) < LONGEST_LABEL and terms.FIELDS_OF_STUDY.is_in(plain_words(cell))
 
-    return _share(cells, is_field) > 0.5 and not any(
+    return mostly(cells, is_field) and not any(
         _INSTITUTION.search(cell) or cell.endswith(".") or ";" in cell for cell in cells
     )
 
@@ -110,14 +110,18 @@ def _are_pursuits(cells: Sequence[str]) -> bool:
 
     return (
         len(items) >= 1.5 * len(cells)
-        and len(set(cells)) >= _MOST * len(cells)
-        and _share(items, is_pursuit) >= _MOST
+        and len(set(cells)) >= MOST * len(cells)
+        and _share(items, is_pursuit) >= MOST
         and _share(cells, _SPEAKS_OF_SOMEONE.search) < _SOME
     )
 
 
 def _are_essays(cells: Sequence[str]) -> bool:
     return median(cell.count(" ") for cell in cells) >= _SHORTEST_ESSAY and read_like_essays(cells)
+
+
+def mostly(cells: Sequence[str], holds: Callable[[str], object]) -> bool:
+    return _share(cells, holds) > 0.5
 
 
 def _share(cells: Sequence[str], holds: Callable[[str], object]) -> float:

@@ -4,7 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 
 from reviewer_app.applicants.headers import plain_words, says
-from reviewer_app.applicants.headings.evidence import name_fields_of_study, proven_role
+from reviewer_app.applicants.headings.evidence import (
+    LONGEST_LABEL,
+    MOST,
+    NEARLY_ALL,
+    mostly,
+    name_fields_of_study,
+    proven_role,
+)
 from reviewer_app.applicants.headings.grammar import Form, forms_of
 from reviewer_app.applicants.headings.prompts import (
     Asks,
@@ -37,9 +44,7 @@ _PLACE_IN_CLASS = re.compile(r"\d{1,4} ?(?:/|of|out of) ?\d{2,4}")
 _SCHOOL_YEAR = re.compile(r"(?i)(?:year |grade )?(?:9|1[0-3])(?:th)?")
 _AID = re.compile(r"(?i)\b(?:grant|loan|bursary|scholarship|tuition|waiver|work.study|merit)\b|\$")
 _LONGEST_FACT = 60
-_LONGEST_LABEL = 120
 _CELLS_READ = 60
-_MOST, NEARLY_ALL = 0.7, 0.9
 
 
 def recognised_role(header: str, sample: Sequence[str], filled: float = 1) -> str | None:
@@ -67,14 +72,10 @@ def recognised_role(header: str, sample: Sequence[str], filled: float = 1) -> st
         ):
             return "essays"
         # Few have anything to say to a question about illness or misconduct.
-        case Asks.PERHAPS if cells and filled * len(cells) >= _MOST * len(spread):
+        case Asks.PERHAPS if cells and filled * len(cells) >= MOST * len(spread):
             if read_like_essays(cells):
                 return "essays"
     return proven_role(header, cells, filled * len(cells) / max(len(spread), 1))
-
-
-def mostly(cells: Sequence[str], holds: Callable[[str], object]) -> bool:
-    return 2 * sum(1 for cell in cells if holds(cell)) > len(cells)
 
 
 def _role(form: Form, header: str, cells: Sequence[str]) -> str | None:
@@ -130,7 +131,7 @@ def _is_stand_in(cell: str) -> bool:
 
 
 def _is_label(cell: str) -> bool:
-    return len(cell) < _LONGEST_LABEL and not (cell.count(" ") > 4 and cell.endswith("."))
+    return len(cell) < LONGEST_LABEL and not (cell.count(" ") > 4 and cell.endswith("."))
 
 
 def _is_word(cell: str) -> bool:

@@ -8,13 +8,9 @@ from msgspec.structs import replace
 
 from reviewer_app.applicants.column_map import ROLE_KEYS, ColumnMap
 from reviewer_app.applicants.headers import Kind, header_key, is_vote, kind_of, plain_words, says
+from reviewer_app.applicants.headings.evidence import NEARLY_ALL, mostly
 from reviewer_app.applicants.headings.grammar import Form, forms_of
-from reviewer_app.applicants.headings.recognising import (
-    NEARLY_ALL,
-    are_aid,
-    mostly,
-    recognised_role,
-)
+from reviewer_app.applicants.headings.recognising import are_aid, recognised_role
 from reviewer_app.applicants.layout.tables import Table
 from reviewer_app.applicants.mapping.decision_choice import (
     holds_decisions,

@@ -235,14 +235,13 @@ class Room(QSplitter):
         reading = self._presenter.reading
         self.views.setCurrentIndex(self.views.findData(self._preferences.current.highlights))
         # Two files side by side need the width.
-        wide = self.queue.table.wide
+        wide, paired = self.queue.table.wide, self._presenter.pair is not None
         is_put_away = self._preferences.current.hide_queue or (self.is_narrow and bool(reading))
-        self.queue.setVisible(wide or (self._presenter.pair is None and not is_put_away))
-        self._list.setVisible(self.is_narrow and self._presenter.pair is None)
+        self.queue.setVisible(wide or not (paired or is_put_away))
+        self._list.setVisible(self.is_narrow and not paired)
         self._centre.setVisible(not wide)
-        self.views.setVisible(self._presenter.pair is None and not self.is_narrow)
+        self.views.setVisible(not (paired or self.is_narrow))
         first_file = reading is not None and self._fresh
-        paired = self._presenter.pair is not None
         self.side.setVisible(reading is not None and not wide and not paired)
         if (home := self._files if paired else self.side.cards).indexOf(self.side.flag) < 0:
             home.insertWidget(0, self.side.flag)
